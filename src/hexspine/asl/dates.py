@@ -1,0 +1,45 @@
+"""Scenario dates, kept as `1943-07`, or `1943` when the month is not known, so that they sort as text."""
+
+import re
+from datetime import date
+from typing import Annotated
+
+from pydantic import BeforeValidator
+
+from hexspine.core.words import quoted
+
+MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
+
+_YEAR = r"(?P<year>19[0-5]\d)"
+_SPELLINGS = (
+    rf"{_YEAR}(?:[-/. ](?P<month>\d\d?)(?:[-/.]\d\d?)?)?",
+    rf"(?:\d\d? )?(?P<month>[a-z]{{3,9}})\.?[-/ ,]+(?:\d\d?, ?)?{_YEAR}",
+    r"(?P<month>\d\d?|[a-z]{3,9})[-/. ]+(?:19|')?(?P<year>[0-5]\d)",
+)
+
+
+def read_date(given: object) -> str:
+    """Accepts `1943-07`, `7/43`, `July 1943`, `1943` and the like."""
+    text = given.isoformat()[:10] if isinstance(given, date) else str(given).strip().lower()
+    for spelling in _SPELLINGS:
+        if found := re.fullmatch(spelling, text):
+            year, month = f"19{found['year'][-2:]}", found["month"]
+            if month is None:
+                return year
+            for number, name in enumerate(MONTHS, 1):
+                if int(month) == number if month.isdigit() else name.lower().startswith(month):
+                    return f"{year}-{number:02}"
+    raise ValueError(f"{quoted(str(given))} is not a scenario date. Write the year and month, such as 1943-07.")
+
+
+def months_of(scenario_date: str) -> list[str]:
+    """Every month that a date may mean."""
+    return [scenario_date] if "-" in scenario_date else [f"{scenario_date}-{month:02}" for month in range(1, 13)]
+
+
+def in_words(scenario_date: str) -> str:
+    year, _, month = scenario_date.partition("-")
+    return f"{MONTHS[int(month) - 1]} {year}" if month else year
+
+
+Date = Annotated[str, BeforeValidator(read_date)]

@@ -1,0 +1,196 @@
+"""What the counter of a gun (C2) or a vehicle (D1) says."""
+
+import re
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, PlainValidator, model_validator
+
+from hexspine.asl.dates import read_date
+from hexspine.asl.nations import Nation
+from hexspine.core.record import Record, Spelled, as_list
+from hexspine.core.words import fold, quoted
+
+ARMOR_SCALE = (0, 1, 2, 3, 4, 6, 8, 11, 14, 18, 26)
+"""The Armor Factors that a counter can show (D1.6)."""
+
+UNLIMITED: Literal["unlimited"] = "unlimited"
+
+Ammo = Annotated[
+    Literal["AP", "HE", "APCR", "APDS", "HEAT", "canister", "smoke", "WP"], Spelled({"white phosphorus": "WP"})
+]
+Kind = Annotated[
+    Literal["MTR", "AT", "INF", "ART", "RCL", "AA", "MG", "ATR"],
+    Spelled({"mortar": "MTR", "anti-tank": "AT", "artillery": "ART", "anti-aircraft": "AA"}),
+]
+Mount = Annotated[Literal["NT", "T", "ST", "RST", "1MT"], Spelled({"360": "T"})]
+Mark = Annotated[
+    Literal["QSU", "LF", "NM", "RFNM", "no IF", "X#", "circled B#", "circled M#", "no acquisition", "multiple hits"],
+    Spelled(),
+]
+Facing = Annotated[Literal["front", "side", "rear"], Spelled()]
+
+Depletion = int | Literal["unlimited"]
+"""A Depletion Number (C8.9). 0 means that there is no such ammunition."""
+
+
+def _read_caliber(given: object) -> str:
+    found = re.fullmatch(r"([1-9]\d{0,2}(?:\.\d\d?)?)(?:mm)?(\*|l|ll)?", fold(str(given)))
+    if not found:
+        raise ValueError(f"{quoted(given)} is not a caliber. Write it as the counter does: 50L, 88LL, 75* or 105.")
+    return found[1] + (found[2] or "").upper()
+
+
+def _read_depletion(given: object) -> Depletion:
+    text = fold(str(given))
+    if text == UNLIMITED:
+        return UNLIMITED
+    if not re.fullmatch(r"\d|1[0-2]", str(given).strip()):
+        raise ValueError(f"{quoted(given)} is not a Depletion Number from 0 to 12, or 'unlimited'")
+    return int(text)
+
+
+def _read_supply(given: object) -> Depletion | dict[str, Depletion]:
+    if isinstance(given, Mapping):
+        return dict(sorted({read_date(start): _read_depletion(number) for start, number in given.items()}.items()))
+    return _read_depletion(given)
+
+
+def _read_armor(given: object) -> str:
+    text = fold(str(given)).replace("★", "unarmored")
+    found = re.fullmatch(r"(\d\d?)(?:/(\d\d?|unarmored))?(?:/(\d\d?|unarmored))?", text)
+    if text != "unarmored" and (
+        not found or str(given).lstrip().startswith("-") or re.search(r"\d[ -]+\d", str(given))
+    ):
+        raise ValueError(f"{quoted(given)} is not armor. Write front, then side and rear, such as 8/3; or 'unarmored'.")
+    return text
+
+
+def _read_turret(given: object) -> str:
+    text = str(given).upper().replace(" ", "").replace("−", "-")
+    facings = re.sub("[^FSR]", "", text)
+    if not re.fullmatch(r"([-+][FSR]{1,3}(/?[-+][FSR]{1,3})*)?", text) or len(set(facings)) < len(facings):
+        raise ValueError(f"{quoted(given)} is not turret armor. Write + or - before F, S and R, such as -F/+SR.")
+    return text
+
+
+Caliber = Annotated[str, BeforeValidator(_read_caliber)]
+Supply = Annotated[Any, PlainValidator(_read_supply, json_schema_input_type=Depletion | dict[str, Depletion])]
+"""A Depletion Number for any date, or one from each date on: `{"1942" = 6, "1943" = 5, "1945" = 0}`."""
+Notes = Annotated[tuple[str, ...], Field(max_length=20)]
+
+
+class Limbered(Record):
+    """The values that differ on a Gun's limbered side (C10.24)."""
+
+    caliber: Caliber | None = None
+    rof: int | None = Field(None, ge=0, le=4)
+    ife: int | None = Field(None, ge=0, le=36)
+    breakdown: int | None = Field(None, ge=4, le=12)
+    mount: Mount | None = None
+    size: int | None = Field(None, ge=-1, le=1)
+    manhandling: int | None = Field(None, ge=-6, le=15)
+
+
+class Gun(Record):
+    """A Gun, a light mortar, or a vehicle's main armament."""
+
+    name: str = Field("", description="What the piece is called")
+    caliber: Caliber = Field(description="Millimeters and barrel length, such as 50L or 75*")
+    nation: Nation = Field(description="Whose it is")
+    maker: Nation | None = Field(None, description="Who built it, if another nation did")
+    kind: Kind = Field("AT", description="The Gun type (C2.22), or MG or ATR")
+    rof: int = Field(0, ge=0, le=4, description="The boxed rate of fire")
+    ife: int = Field(0, ge=0, le=36, description="The firepower in parentheses, or that of a machine gun")
+    breakdown: int = Field(12, ge=4, le=12, description="The B#; see also the marks X# and circled B#")
+    repair: int = Field(1, ge=0, le=5, description="The R#")
+    mount: Mount = Field("NT", description="How it turns; a 360° mount is T")
+    on_vehicle: bool = Field(False, description="It is a vehicle's armament")
+    open_topped: bool = Field(False, description="That vehicle is open-topped or unarmored")
+    stabilized: bool = Field(False, description="It has a working gyrostabilizer")
+    aa_capable: bool = Field(False, description="It can use AA fire")
+    no_ap: bool = Field(False, description="The caliber is overscored")
+    no_he: bool = Field(False, description="The caliber is underscored")
+    ammo: dict[Ammo, Supply] = Field(default_factory=dict, description="Depletion Numbers, such as {APCR = 5}")
+    to_kill: int | None = Field(None, ge=1, le=40, description="Its Basic To Kill number with AP, if not the table's")
+    effect_rolls: int = Field(1, ge=1, le=4, description="To Kill rolls for each hit, where its notes give several")
+    min_range: int = Field(0, ge=0, le=999, description="In hexes")
+    max_range: int | None = Field(None, ge=1, le=999, description="In hexes")
+    size: int = Field(0, ge=-1, le=1, description="Its To Hit DRM as a target: +1 small, -1 large")
+    manhandling: int | None = Field(None, ge=-6, le=15, description="The M#")
+    marks: Annotated[tuple[Mark, ...], BeforeValidator(as_list)] = Field((), description="Other marks on the counter")
+    limbered: Limbered | None = Field(None, description="The values that differ when it fires limbered")
+    notes: Notes = Field((), description="What its counter or listing says that hexspine does not apply")
+
+    @model_validator(mode="after")
+    def _agree(self) -> Self:
+        if self.max_range is not None and self.max_range < self.min_range:
+            raise ValueError("max_range is less than min_range")
+        return self
+
+    @property
+    def millimeters(self) -> float:
+        return float(self.caliber.rstrip("*L"))
+
+    @property
+    def barrel(self) -> str:
+        """`*`, `L`, `LL` or nothing."""
+        return self.caliber.lstrip("0123456789.")
+
+    @property
+    def title(self) -> str:
+        return self.name or f"{self.nation.title()} {self.caliber}"
+
+
+class Vehicle(Record):
+    """A vehicle as a target, with the main armament that it fires."""
+
+    name: str = Field("", description="What the piece is called")
+    nation: Nation | None = Field(None, description="Whose it is")
+    armor: Annotated[str, BeforeValidator(_read_armor)] = Field(
+        description="Hull front, then side and rear, such as 8/3; a third part is the rear alone; or unarmored"
+    )
+    turret: Annotated[str, BeforeValidator(_read_turret)] = Field(
+        "", description="Facings on which the turret is a step stronger or weaker than the hull, such as -F/+SR"
+    )
+    unarmored_turret: Annotated[tuple[Facing, ...], BeforeValidator(as_list)] = Field(
+        (), description="Facings on which only the turret is unarmored (D1.22)"
+    )
+    size: int = Field(0, ge=-3, le=3, description="Its To Hit DRM as a target: +1 small, -1 large")
+    open_topped: bool = Field(False, description="It is open-topped")
+    morale: int | None = Field(None, ge=1, le=10, description="The crew's morale (its nation's by D5.1, else 8)")
+    crew_survival: int | None = Field(None, ge=0, le=12, description="The CS#")
+    burns_easily: bool = Field(False, description="The CS# is red (D5.7)")
+    unarmed: bool = Field(False, description="It has a driver and no crew, as a lower-case cs# shows (D5.6)")
+    towing: int | None = Field(None, ge=-6, le=15, description="The T#")
+    gun: Gun | None = Field(None, description="Its main armament, if that fires on the To Hit Table")
+    notes: Notes = Field((), description="What its counter or listing says that hexspine does not apply")
+
+    @property
+    def is_armored(self) -> bool:
+        return self.armor != "unarmored"
+
+    @property
+    def title(self) -> str:
+        return self.name or (f"{self.armor} AFV" if self.is_armored else "unarmored vehicle")
+
+    def hull_armor(self, facing: Facing) -> int | None:
+        """The Armor Factor, or None where there is no armor."""
+        parts = self.armor.split("/")
+        factor = parts[min(("front", "side", "rear").index(facing), len(parts) - 1)]
+        return None if factor == "unarmored" else int(factor)
+
+    def turret_armor(self, facing: Facing) -> int | None:
+        """The hull's Armor Factor, moved one step along the scale if the counter boxes or circles it (D1.63-.64)."""
+        hull = self.hull_armor(facing)
+        if hull is None or facing in self.unarmored_turret:
+            return None
+        step = re.search(f"([-+])[FSR]*{facing[0].upper()}", self.turret)
+        if not step:
+            return hull
+        if step[1] == "+":
+            return min((factor for factor in ARMOR_SCALE if factor > hull), default=hull)
+        return max((factor for factor in ARMOR_SCALE if factor < hull), default=hull)
+
+
+Piece = Gun | Vehicle

@@ -1,0 +1,1 @@
+"""Dice, odds, tallies, refusals and questions. Knows no game and does no I/O."""

@@ -1,0 +1,114 @@
+"""Typed records: the one place where input is checked, and where its faults are put into plain words."""
+
+import re
+from collections.abc import Mapping
+from functools import cache
+from typing import Any, Self, get_args
+
+from pydantic import BaseModel, ConfigDict, GetCoreSchemaHandler, ValidationError, model_validator
+from pydantic_core import CoreSchema, ErrorDetails, core_schema
+
+from hexspine.core.errors import MalformedError
+from hexspine.core.words import Vocabulary, quoted, suggestion
+
+MAX_TEXT = 400
+
+
+class Spelled:
+    """Marks a `Literal` whose words are accepted in any spelling: `Annotated[Literal["front", "side"], Spelled()]`."""
+
+    def __init__(self, aliases: Mapping[str, str] | None = None) -> None:
+        self._aliases = aliases
+
+    def __get_pydantic_core_schema__(self, source: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
+        vocabulary = Vocabulary({word: word for word in get_args(source)}, self._aliases)
+        return core_schema.no_info_before_validator_function(vocabulary.find, handler(source))
+
+
+def words_of(annotation: Any) -> tuple[str, ...]:
+    """The words of a `Spelled` literal."""
+    return get_args(get_args(annotation)[0])
+
+
+def as_list(value: Any) -> Any:
+    """Lets one item, or several with commas between, stand for a list. For use in a `BeforeValidator`."""
+    if isinstance(value, str):
+        value = [value]
+    if not isinstance(value, list | tuple):
+        return value
+    parts = [re.split("[,;]", item) if isinstance(item, str) else [item] for item in value]
+    return [item for part in parts for item in part if not isinstance(item, str) or item.strip()]
+
+
+class Record(BaseModel):
+    """An immutable table of named fields. Field names match in any spelling, and an unknown one is an error."""
+
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False, str_max_length=MAX_TEXT, defer_build=True)
+
+    @classmethod
+    def read(cls, fields: object, context: Any = None) -> Self:
+        """The record that `fields` describe. Raises MalformedError, naming the field, if they describe none."""
+        try:
+            return cls.model_validate(fields, context=context)
+        except ValidationError as error:
+            raise MalformedError(explain(error)) from None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _know_the_fields(cls, given: Any) -> Any:
+        if not isinstance(given, Mapping):
+            return given
+        names, switches = _field_names(cls)
+        fields = {}
+        for key, value in given.items():
+            name = names.get(key)
+            if name is None:
+                raise ValueError(f"there is no field {quoted(key)}.{suggestion(key, names.words)}")
+            if name in fields:
+                raise ValueError(f"{name} is given twice")
+            if isinstance(value, bool) and name not in switches:
+                raise ValueError(f"{name} needs a value, not true or false")
+            if value is not None:
+                fields[name] = value
+        return fields
+
+
+@cache
+def _field_names(record: type[Record]) -> tuple[Vocabulary[str], frozenset[str]]:
+    fields = record.model_fields
+    switches = (name for name, field in fields.items() if bool in (field.annotation, *get_args(field.annotation)))
+    return Vocabulary({name: name for name in fields}), frozenset(switches)
+
+
+_FAULTS = {
+    "missing": "is required",
+    "greater_than_equal": "must be {ge:g} or more, not {input}",
+    "greater_than": "must be more than {gt:g}, not {input}",
+    "less_than_equal": "must be {le:g} or less, not {input}",
+    "multiple_of": "must be a multiple of {multiple_of:g}, not {input}",
+    "too_long": "has more than the limit of {max_length} entries",
+    "too_short": "needs at least {min_length}",
+    "string_too_long": "is longer than the limit of {max_length} characters",
+    "extra_forbidden": "is not a known key",
+    **dict.fromkeys(("int_parsing", "int_type", "int_from_float"), "must be a whole number, not {input}"),
+    **dict.fromkeys(("float_parsing", "float_type", "finite_number"), "must be a number, not {input}"),
+    **dict.fromkeys(("bool_parsing", "bool_type"), "must be true or false, not {input}"),
+    **dict.fromkeys(("tuple_type", "list_type"), "must be a list, not {input}"),
+    **dict.fromkeys(("model_type", "dict_type"), "must be a table of fields, not {input}"),
+    "string_type": "must be text, not {input}",
+}
+
+
+def explain(error: ValidationError) -> str:
+    """One plain sentence on the first fault, starting with the field that has it."""
+    fault = error.errors(include_url=False)[0]
+    place = ".".join(part for part in fault["loc"] if isinstance(part, str) and part != "[key]")
+    return f"{place}: {_cause(fault)}" if place else _cause(fault)
+
+
+def _cause(fault: ErrorDetails) -> str:
+    context = fault.get("ctx", {})
+    if fault["type"] == "value_error":
+        return str(context["error"])
+    wording = _FAULTS.get(fault["type"])
+    return wording.format(input=quoted(fault["input"]), **context) if wording else fault["msg"]

@@ -1,0 +1,86 @@
+"""Files: the user's data folder, and reading and writing with plain errors and stated limits."""
+
+import json
+import os
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from hexspine.core.errors import MalformedError
+
+MAX_FILE_BYTES = 5_000_000
+
+
+def home() -> Path:
+    """The user's data folder. It may not exist yet."""
+    if chosen := os.environ.get("HEXSPINE_HOME"):
+        return Path(chosen).expanduser()
+    from platformdirs import user_data_path
+
+    return user_data_path("hexspine", appauthor=False)
+
+
+def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
+    """The text of a UTF-8 file, with or without a byte-order mark."""
+    try:
+        with path.open("rb") as file:
+            content = file.read(limit + 1)
+    except OSError as error:
+        raise MalformedError(f"{path}: {error.strerror}") from None
+    return decode(content, str(path), limit)
+
+
+def decode(content: bytes, source: str, limit: int = MAX_FILE_BYTES) -> str:
+    if len(content) > limit:
+        raise MalformedError(f"{source}: is larger than the limit of {limit / 1e6:g} MB")
+    try:
+        return content.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise MalformedError(f"{source}: is not UTF-8 text. Save it again as UTF-8.") from None
+
+
+def parse_toml(text: str, source: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except ValueError as error:
+        raise MalformedError(f"{source}: is not valid TOML: {error}") from None
+    except RecursionError:
+        raise MalformedError(f"{source}: is nested too deeply") from None
+
+
+def parse_json(text: str, source: str) -> Any:
+    try:
+        return json.loads(text, object_pairs_hook=_without_repeats)
+    except ValueError as error:
+        raise MalformedError(f"{source}: is not valid JSON: {error}") from None
+    except RecursionError:
+        raise MalformedError(f"{source}: is nested too deeply") from None
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    table = dict(pairs)
+    if len(table) < len(pairs):
+        keys = [key for key, _ in pairs]
+        raise ValueError(f"{next(key for key in table if keys.count(key) > 1)!r} is given twice")
+    return table
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    return parse_toml(read_text(path), str(path))
+
+
+def write_text(path: Path, text: str) -> None:
+    """Replace a file in one step, so that a failure leaves the old one whole."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with draft.open("w", encoding="utf-8", newline="\n") as file:
+                file.write(text)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise MalformedError(f"{path}: cannot be written: {error.strerror}") from None

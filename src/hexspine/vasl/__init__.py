@@ -1,0 +1,1 @@
+"""Readers for the VASL files that ASL players already own."""
