@@ -1,8 +1,84 @@
 """Finding a piece by name."""
 
+import os
+from functools import cache, lru_cache
+from pathlib import Path
+
+from hexspine.asl.pieces import store
+from hexspine.asl.pieces.catalog import Catalog
+from hexspine.asl.pieces.entry import Entry
 from hexspine.asl.pieces.model import Piece
+from hexspine.asl.pieces.piece_file import Description, read_piece_file
+from hexspine.core.errors import MalformedError
+from hexspine.core.record import MAX_TEXT
+from hexspine.core.words import listed, quoted
+
+_CANDIDATES_SHOWN = 12
 
 
 def find_piece(text: str) -> Piece:
-    """The piece that a name or a counter's reading picks. Raises MalformedError if it picks none, or several."""
-    raise NotImplementedError
+    """The piece that a name or a counter's reading picks. Raises MalformedError if it picks none, or several.
+
+    >>> find_piece("pak 38").name
+    '5cm PaK 38'
+    >>> find_piece("russian 76L ART ROF1").rof
+    1
+    """
+    found = pick(current_catalog(), text)
+    return found.piece() if isinstance(found, Entry) else found
+
+
+@lru_cache(maxsize=1024)
+def pick(catalog: Catalog, text: str) -> Entry | Piece:
+    """A whole name comes first, then a counter's reading, then a part of a name."""
+    if len(text) > MAX_TEXT:
+        raise MalformedError(f"a piece's name is longer than the limit of {MAX_TEXT} characters")
+    found = catalog.named(text) or _read_or_search(catalog, text)
+    if not isinstance(found, list):
+        return found
+    if not found:
+        hint = catalog.hint(text) or " 'hexspine asl pieces' lists them."
+        raise MalformedError(f"{quoted(text)} is not a known gun or vehicle.{hint}")
+    if len(found) > 1:
+        names = [repr(entry.name) for entry in found]
+        if len(names) > _CANDIDATES_SHOWN + 1:
+            names[_CANDIDATES_SHOWN:] = [f"{len(names) - _CANDIDATES_SHOWN} others"]
+        raise MalformedError(f"{quoted(text)} could be {listed(names, 'or')}")
+    return found[0]
+
+
+def _read_or_search(catalog: Catalog, text: str) -> list[Entry] | Piece:
+    from hexspine.asl.pieces.reading import read_counter
+
+    # Names print "mm" and counters do not, so "russian 45mm" means a listed gun if there is one.
+    if "mm" in text.lower() and (found := catalog.partly_named(text)):
+        return found
+    try:
+        return read_counter(text) or catalog.partly_named(text)
+    except MalformedError:
+        if found := catalog.partly_named(text):
+            return found
+        raise
+
+
+def current_catalog() -> Catalog:
+    """The pieces as the user's data folder has them now."""
+    place = _folder(os.environ.get("HEXSPINE_HOME"))
+    return _catalog(place, store.stamp(place))
+
+
+@lru_cache(maxsize=1)
+def _folder(_chosen_home: str | None) -> Path:
+    return store.folder()
+
+
+@lru_cache(maxsize=1)
+def _catalog(place: Path, _stamp: store.Stamp) -> Catalog:
+    own = [description for file in store.read_own(place).values() for description in file]
+    return Catalog([*starter_set(), *store.read_imported(place)], own)
+
+
+@cache
+def starter_set() -> tuple[Description, ...]:
+    text = Path(__file__).with_name("starter.toml").read_text(encoding="utf-8")
+    return tuple(read_piece_file(text, "the starter set", "starter"))

@@ -1,0 +1,65 @@
+"""How what a player types is compared with the names of pieces."""
+
+import re
+import unicodedata
+from functools import cache, lru_cache
+
+from pydantic import TypeAdapter, ValidationError
+
+from hexspine.asl.nations import Nation
+from hexspine.core.words import fold
+
+
+@cache
+def _nations() -> TypeAdapter[Nation]:
+    return TypeAdapter(Nation)
+
+
+@lru_cache(maxsize=256)
+def nation_named(text: str) -> Nation | None:
+    try:
+        return _nations().validate_python(text)
+    except ValidationError:
+        return None
+
+
+def split_nation(text: str) -> tuple[Nation | None, str]:
+    """The nation that the text starts with, if any, and the rest of it."""
+    words = text.split()
+    for count in (1, 2):
+        if nation := nation_named(" ".join(words[:count])):
+            return nation, " ".join(words[count:])
+    return None, " ".join(words)
+
+
+def without_maker(name: str) -> str:
+    """The name without the letter that tells who built the piece: `Sherman IIA` for `Sherman IIA(a)`."""
+    return re.sub(r"\([a-z]\)$", "", name)
+
+
+@lru_cache(maxsize=4096)
+def words_in(name: str) -> tuple[str, ...]:
+    """The words of a name, without punctuation or accents. `7.5cm` is one word, and `1½` is three."""
+    if not name.isascii():
+        name = unicodedata.normalize("NFKD", re.sub("(?=[¼½¾])", " ", name))
+        name = "".join(letter for letter in name if not unicodedata.combining(letter))
+    return tuple(fold(word) for word in re.findall(r"[^\W_]+(?:(?<=\d)\.\d[^\W_]*)?", name))
+
+
+def has_run(name: str, typed: str) -> bool:
+    """Whether some whole words of the name, side by side, spell what was typed: `KV-8` is no part of `KV-85`."""
+    words, wanted = words_in(name), "".join(words_in(typed))
+    if not wanted or wanted not in "".join(words):
+        return False
+    return any("".join(words[start:end]) == wanted for end in range(len(words) + 1) for start in range(end))
+
+
+def has_words(name: str, typed: str) -> bool:
+    """Whether every typed word is a word of the name, in any order."""
+    wanted = words_in(typed)
+    return bool(wanted) and all(words_in(name).count(word) >= wanted.count(word) for word in wanted)
+
+
+def is_variant(name: str, of: str) -> bool:
+    """Whether the name is the other with a fitting added or taken off, such as `w/ Opt AAMG`."""
+    return name.startswith(of) and name[len(of) :].startswith((" w/", " with", " (variant"))
