@@ -15,7 +15,6 @@ class Catalog:
         self.entries: list[Entry] = []
         self._by_name: dict[str, list[Entry]] = {}
         self._by_alias: dict[str, list[Entry]] = {}
-        self._starters: set[Entry] = set()
         for description in printed:
             self._add_printed(description)
         for description in own:
@@ -35,9 +34,7 @@ class Catalog:
             if (entry.base.kind, entry.base.nation) == (description.kind, description.nation):
                 entry.base = description
                 return
-        entry = self._add(description)
-        if description.origin == "starter":
-            self._starters.add(entry)
+        self._add(description)
 
     def _add_own(self, description: Description) -> None:
         # The earliest holder of a name is taken, so that a later import of a namesake cannot draw a correction away.
@@ -69,7 +66,7 @@ class Catalog:
         for namesakes in [entries for entries in self._by_name.values() if len(entries) > 1]:
             nations = [entry.base.nation for entry in namesakes]
             for entry in namesakes:
-                if entry not in self._starters:
+                if not entry.is_starter:
                     kind = entry.base.kind if nations.count(entry.base.nation) > 1 or not entry.base.nation else ""
                     entry.name = f"{(entry.base.nation or '').title()} {entry.name} {kind}".strip()
                     self._by_name.setdefault(fold(entry.name), []).append(entry)

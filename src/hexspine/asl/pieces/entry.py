@@ -9,13 +9,15 @@ from hexspine.core.errors import MalformedError
 
 
 class Entry:
-    __slots__ = ("_piece", "aliases", "base", "corrections", "name")
+    __slots__ = ("_piece", "aliases", "base", "corrections", "is_starter", "name")
 
     def __init__(self, base: Description) -> None:
         self.base = base
         self.name = base.name
         """The name that picks it alone, which has the nation in front if another piece shares the plain one."""
         self.aliases = base.aliases
+        self.is_starter = base.origin == "starter"
+        """It stays true when a sheet's values take the place of the starter set's."""
         self.corrections: tuple[Description, ...] = ()
         self._piece: Piece | None = None
 

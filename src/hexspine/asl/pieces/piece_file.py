@@ -47,7 +47,7 @@ def read_piece_file(text: str, source: str, origin: Origin = "user") -> list[Des
     for key in document:
         if key not in KINDS:
             raise MalformedError(f"{source}: there is no key {quoted(key)}.{suggestion(key, KINDS)}")
-    descriptions = []
+    descriptions: list[Description] = []
     for kind in KINDS:
         tables = document.get(kind, [])
         tables = [tables] if isinstance(tables, dict) else tables

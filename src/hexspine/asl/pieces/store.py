@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from pathlib import Path
 
 from hexspine import files
@@ -37,9 +37,9 @@ def stamp(place: Path) -> Stamp:
     return tuple(sorted(found))
 
 
-def read_own(place: Path) -> dict[str, list[Description]]:
+def read_own(place: Path, leaving_out: Container[str] = ()) -> dict[str, list[Description]]:
     """The user's own pieces and corrections, by the name of their file."""
-    names = [name for name, *_ in stamp(place) if name != IMPORTED]
+    names = [name for name, *_ in stamp(place) if name != IMPORTED and name not in leaving_out]
     if len(names) > MAX_OWN_FILES:
         raise MalformedError(f"{place}: has more than the limit of {MAX_OWN_FILES} piece files")
     return {name: read_piece_file(files.read_text(place / name), str(place / name)) for name in names}
@@ -69,7 +69,7 @@ def _description(kind: str, nation: object, name: object, source: object, fields
 
 
 def imported_text(descriptions: Iterable[Description]) -> str:
-    """The contents of the file of imported pieces, one to a line. Raises MalformedError if it could not be read back."""
+    """The file of imported pieces, one to a line. Raises MalformedError if it would be too large to read back."""
     rows = [json.dumps([one.kind, one.nation, one.name, one.source, one.fields]) for one in descriptions]
     text = f'{{"format": {FORMAT}, "pieces": [\n' + ",\n".join(rows) + "\n]}\n"
     if len(rows) > MAX_IMPORTED or len(text) > files.MAX_FILE_BYTES:

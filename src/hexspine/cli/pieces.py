@@ -1,0 +1,119 @@
+"""The command that lists, finds and explains guns and vehicles."""
+
+import json as json_text
+from collections.abc import Iterable
+from typing import Any
+
+from rich.table import Table
+
+from hexspine.asl.pieces.entry import Entry
+from hexspine.asl.pieces.explaining import Meaning, gun_meanings, summary, vehicle_meanings
+from hexspine.asl.pieces.library import current_catalog, pick
+from hexspine.asl.pieces.model import Gun, Piece
+from hexspine.cli.terminal import console, plain
+from hexspine.core.errors import MalformedError
+from hexspine.core.words import counted, listed
+
+
+def pieces(*words: str, json: bool = False) -> int:
+    """List the guns and vehicles, find some by name, or explain one's counter.
+
+    Parameters
+    ----------
+    words
+        A name, a part of one, a nation, or a counter's reading such as "russian 76L ART ROF1".
+    json
+        Print one line: a list of the pieces, each with its name, kind, nation, origin and counter.
+    """
+    text = " ".join(words).strip()
+    catalog = current_catalog()
+    found = catalog.mentioning(text)
+    picked: Entry | Piece | None = None
+    if text:
+        try:
+            picked = pick(catalog, text)
+        except MalformedError:
+            found = found or catalog.named(text) or catalog.partly_named(text)
+            if not found and not json:
+                raise
+    if isinstance(picked, Entry):
+        others = [entry for entry in found if entry is not picked]
+        chosen: list[Entry | Piece] = [picked, *others]
+    else:
+        # Beside names that contain it, a bare number is a search and no counter.
+        chosen, others = [*found] or ([picked] if picked else []), []
+    if json:
+        print(json_text.dumps([_as_json(one) for one in chosen]))
+    elif len(chosen) == 1 or isinstance(picked, Entry):
+        _show(chosen[0], others)
+    else:
+        _list(found)
+    return 0
+
+
+def _piece(one: Entry | Piece) -> Piece:
+    return one.piece() if isinstance(one, Entry) else one
+
+
+def _kind(piece: Piece) -> str:
+    return "gun" if isinstance(piece, Gun) else "vehicle"
+
+
+def _as_json(one: Entry | Piece) -> dict[str, Any]:
+    piece = _piece(one)
+    return {
+        "name": piece.title,
+        "kind": _kind(piece),
+        "nation": piece.nation,
+        "origin": one.base.origin if isinstance(one, Entry) else "reading",
+        "corrected": isinstance(one, Entry) and bool(one.corrections),
+        "counter": piece.model_dump(mode="json", exclude_defaults=True),
+    }
+
+
+def _list(entries: list[Entry]) -> None:
+    width = max(len(entry.name) for entry in entries)
+    lines, heading = [], ""
+    for entry in entries:
+        group = f"{(entry.base.nation or 'other').title()} {entry.base.kind}s"
+        if group != heading:
+            lines.append(heading := group)
+        aliases = f"  also {', '.join(entry.aliases)}" if entry.aliases else ""
+        lines.append(f"  {entry.name:{min(width, 36)}}  {summary(entry.piece())}{aliases}")
+    lines.append(f"{counted(len(entries), 'piece')}. Name one to see its counter explained.")
+    print("\n".join(plain(line) for line in lines))
+
+
+def _show(one: Entry | Piece, others: list[Entry]) -> None:
+    piece, out = _piece(one), console()
+    out.print(plain(f"{piece.title}: {(piece.nation or '').title()} {_kind(piece)}".replace(":  ", ": ")), style="bold")
+    if isinstance(one, Entry):
+        if one.aliases:
+            out.print(plain(f"Also called {listed(one.aliases, 'or')}."))
+        for line in _origins(one):
+            out.print(plain(line), soft_wrap=True)
+    out.print(_table(gun_meanings(piece) if isinstance(piece, Gun) else vehicle_meanings(piece)))
+    if not isinstance(piece, Gun) and piece.gun:
+        out.print("Main armament", style="bold")
+        out.print(_table(gun_meanings(piece.gun)))
+    if others:
+        out.print(plain(f"Other matches: {'; '.join(entry.name for entry in others)}"))
+
+
+def _origins(entry: Entry) -> list[str]:
+    source = entry.base.source
+    origin = {"starter": source, "sheet": f"the imported sheet {source}", "user": f"your file {source}"}
+    corrections = [
+        f"Your correction in {fix.source} sets {listed(list(fix.fields)) or 'aliases'}." for fix in entry.corrections
+    ]
+    return [f"From {origin[entry.base.origin]}.", *corrections]
+
+
+def _table(meanings: Iterable[Meaning]) -> Table:
+    table = Table(box=None, show_header=False)
+    table.add_column(style="cyan", no_wrap=True)
+    table.add_column(overflow="fold")
+    table.add_column(style="dim", no_wrap=True)
+    for meaning in meanings:
+        table.add_row(*map(plain, meaning))
+    return table

@@ -1,0 +1,99 @@
+"""Reading a whole counter sheet: each usable row as a piece under a name of its own, and why the others are not."""
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from hexspine import files
+from hexspine.asl.pieces.entry import fields_of
+from hexspine.asl.pieces.model import Piece
+from hexspine.asl.pieces.piece_file import MAX_NAME, Description, PieceKind
+from hexspine.core.errors import MalformedError
+from hexspine.core.words import fold
+from hexspine.vasl.cells import Row, read_cell
+from hexspine.vasl.ordnance import read_gun
+from hexspine.vasl.sheet import NATION_CODES, Sheet, read_sheet
+from hexspine.vasl.vehicles import read_vehicle_row
+
+_ROOM_FOR_A_VARIANT = len(" (variant 9999)")
+
+
+class Unused(NamedTuple):
+    row: int
+    name: str
+    cause: str
+
+
+class Counters(NamedTuple):
+    pieces: list[Description]
+    unused: list[Unused]
+    repeats: int
+    """Rows that draw an earlier row's piece again, such as in another color."""
+
+
+class _Title(NamedTuple):
+    """A name cell such as `M3A1 <i>LT</i> w/ BFT`."""
+
+    model: str
+    vehicle_type: str
+    variant: str
+
+    def written(self, *, with_type: bool = False) -> str:
+        return " ".join(f"{self.model} {self.vehicle_type if with_type else ''} {self.variant}".split())
+
+
+def read_counters(path: Path) -> Counters:
+    """Raises MalformedError if the file as a whole cannot be used, as OtherFileError if it is of another kind."""
+    sheet = read_sheet(files.read_text(path), str(path), path.stem)
+    rows = [row for row in sheet.rows if "ignore" not in row.overrides]
+    titles = [_title(row) for row in rows]
+    pieces: list[Description] = []
+    unused = [Unused(number, "", cause) for number, cause in sheet.unreadable]
+    repeats = 0
+    # A row that fails keeps its place among its namesakes, so that the names of the others do not depend on it.
+    namesakes: dict[str, list[Description | None]] = {}
+    for row, title, name in zip(rows, titles, _names(titles), strict=True):
+        earlier = namesakes.setdefault(fold(name), [])
+        try:
+            piece = _read_row(sheet, row, name, title.vehicle_type)
+        except MalformedError as error:
+            unused.append(Unused(row.number, name[:MAX_NAME], str(error)))
+            earlier.append(None)
+            continue
+        kind: PieceKind = "gun" if sheet.kind == "ordnance" else "vehicle"
+        found = Description(kind, name, piece.nation, fields_of(piece), "sheet", path.name)
+        if found in earlier:
+            repeats += 1
+        else:
+            earlier.append(found)
+            pieces.append(found._replace(name=f"{name} (variant {len(earlier)})") if len(earlier) > 1 else found)
+    return Counters(pieces, sorted(unused), repeats)
+
+
+def _title(row: Row) -> _Title:
+    markup = row.cell("name").markup
+    parts = re.split(r"(?i)[“\"]?<i>(.*?)</i>[”\"]?", markup, maxsplit=1)
+    return _Title(*(read_cell(part).text.replace("^", "") for part in [*parts, "", ""][:3]))
+
+
+def _names(titles: list[_Title]) -> list[str]:
+    """Where one name serves several types of vehicle, as M3 does, the type is made part of it."""
+    types: dict[tuple[str, str], set[str]] = {}
+    for title in titles:
+        types.setdefault((title.model, title.variant), set()).add(title.vehicle_type)
+    shared = {model for (model, _), found in types.items() if len(found) > 1}
+    return [title.written(with_type=title.model in shared) for title in titles]
+
+
+def _read_row(sheet: Sheet, row: Row, name: str, vehicle_type: str) -> Piece:
+    values = "caliber" if sheet.kind == "ordnance" else "af"
+    if not row.cell("piece").text:
+        raise MalformedError("names no counter in the column piece")
+    if not row.cell(values).text:
+        raise MalformedError(f"a blank counter, with no {'caliber' if sheet.kind == 'ordnance' else 'armor'}")
+    if not fold(name) or len(name) > MAX_NAME - _ROOM_FOR_A_VARIANT:
+        raise MalformedError(f"needs a name of up to {MAX_NAME - _ROOM_FOR_A_VARIANT} characters")
+    nation = NATION_CODES.get(row.overrides.get("nat", ""), sheet.nation)
+    if sheet.kind == "ordnance":
+        return read_gun(row, name, nation)
+    return read_vehicle_row(row, name, nation, vehicle_type)

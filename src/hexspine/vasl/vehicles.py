@@ -1,0 +1,71 @@
+"""A row of a vehicle sheet, read as a Vehicle."""
+
+import re
+from typing import Any
+
+from hexspine.asl.nations import Nation
+from hexspine.asl.pieces.entry import read_vehicle
+from hexspine.asl.pieces.model import Vehicle
+from hexspine.vasl.armament import is_flamethrower, read_main_armament
+from hexspine.vasl.cells import Row, match, misread, overridden, read_cell
+from hexspine.vasl.weapon import footnote
+
+_FACINGS = ("front", "side", "rear")
+_FACTOR = r"(?:0|[1-9]\d?|★)T?"
+
+
+def read_vehicle_row(row: Row, name: str, nation: Nation, vehicle_type: str) -> Vehicle:
+    fields = _read_armor(row)
+    gun = read_main_armament(row, name, nation, vehicle_type)
+    crew = row.cell("cs")
+    towing = re.search(r"\bT(-?\d\d?)\b", row.cell("transport", "tow").text)
+    footnoted = {
+        "armor": bool(row.cell("af").daggers | row.cell("ta").daggers),
+        "size": bool(row.cell("size").daggers),
+        "open top": bool(row.cell("ot").daggers),
+        "CS#": bool(crew.daggers) and not crew.has("i"),
+    }
+    notes = footnote(row, footnoted)
+    if is_flamethrower(row.cell("ma", "ma")) or is_flamethrower(row.cell("sa", "sa")):
+        notes.append(
+            "It carries a flamethrower: add 'flamethrower' to the target's words. Its own fire is not covered."
+        )
+    fields |= {
+        "name": name,
+        "nation": nation,
+        "size": row.whole_number("size", "size"),
+        "open_topped": row.is_ticked("ot"),
+        "crew_survival": row.whole_number("cs"),
+        "burns_easily": crew.has("b"),
+        # A truck's row keeps its lower-case cs# in the variant that is given a machine gun, and a crew with it.
+        "unarmed": crew.has("i") and gun is None,
+        "towing": towing and towing[1],
+        "gun": gun,
+        "notes": notes,
+    }
+    return read_vehicle(fields)
+
+
+def _read_armor(row: Row) -> dict[str, Any]:
+    text = re.sub(r" |/\.$|[.,]0$", "", row.cell("af").text)
+    if not re.fullmatch(f"{_FACTOR}(?:/{_FACTOR}){{0,2}}", text):
+        raise misread("af", row.cell("af").text, "armor")
+    listed = text.split("/")
+    # No rear is thicker than its side, so 8/3/26 is the third of August.
+    if len(listed) == 3 and listed[1].isdigit() and listed[2].isdigit() and int(listed[2]) > int(listed[1]):
+        raise misread("af", text, "armor")
+    parts = (listed + listed[-1:] * 2)[:3]
+    for key, places in (("far", (0,)), ("sar", (1, 2) if len(listed) < 3 else (1,)), ("rar", (2,))):
+        for place in places:
+            override = row.overrides.get(key, "").replace("<*>", "") or None
+            parts[place] = match(key, overridden(read_cell(parts[place]), override).text, _FACTOR, "armor")[0]
+
+    turret = row.cell("ta", "ta").text.replace(" ", "").lstrip("='.")
+    match("ta", turret, r"★|(?:[-+][FSR]{1,3}/?)*", "turret armor")
+    bare = [facing for facing, part in zip(_FACINGS, parts, strict=True) if part == "★T" or turret == "★"]
+    hull: list[str] = []
+    for part in parts:
+        hull.append(hull[-1] if part == "★T" and hull else part.removesuffix("T"))
+    while len(hull) > 1 and hull[-1] == hull[-2]:
+        hull.pop()
+    return {"armor": "/".join(hull), "turret": turret.strip("★/"), "unarmored_turret": bare}
