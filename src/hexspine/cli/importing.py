@@ -7,7 +7,7 @@ from pathlib import Path
 
 from hexspine import files
 from hexspine.asl.pieces import store
-from hexspine.asl.pieces.adding import add_pieces
+from hexspine.asl.pieces.adding import add_pieces, copy_of
 from hexspine.asl.pieces.piece_file import Description, read_piece_file
 from hexspine.cli.terminal import plain
 from hexspine.core.errors import MalformedError
@@ -106,6 +106,9 @@ def _read_piece_file(path: Path, batch: _Batch) -> None:
     count = len(read_piece_file(text, str(path)))
     batch.piece_files[path] = text
     batch.report.append(f"{path}: {counted(count, 'piece or correction', 'pieces or corrections')}")
+    copy = copy_of(path)
+    if copy.is_file() and copy.read_bytes() != text.encode():
+        batch.report.append(f"  It takes the place of the earlier {copy.name}.")
 
 
 _READERS: dict[str, Callable[[Path, _Batch], None]] = {

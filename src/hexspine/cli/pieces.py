@@ -40,8 +40,9 @@ def pieces(*words: str, json: bool = False) -> int:
         others = [entry for entry in found if entry is not picked]
         chosen: list[Entry | Piece] = [picked, *others]
     else:
-        # Beside names that contain it, a bare number is a search and no counter.
-        chosen, others = [*found] or ([picked] if picked else []), []
+        # Beside names that contain it, "truck" or a bare number is a search and no counter.
+        is_counter = picked is not None and (not found or "/" in text)
+        chosen, others = [picked] if picked and is_counter else [*found], []
     if json:
         print(json_text.dumps([_as_json(one) for one in chosen]))
     elif len(chosen) == 1 or isinstance(picked, Entry):

@@ -6,8 +6,8 @@ from pathlib import Path
 from hexspine import files
 from hexspine.asl.pieces import store
 from hexspine.asl.pieces.catalog import Catalog
-from hexspine.asl.pieces.library import starter_set
 from hexspine.asl.pieces.piece_file import Description, read_piece_file
+from hexspine.asl.pieces.starter import starter_set
 from hexspine.core.errors import MalformedError
 from hexspine.core.words import fold, listed
 
@@ -31,7 +31,7 @@ def add_pieces(imported: Sequence[Description], own_files: Mapping[Path, str]) -
     if own_files:
         _check_own(place, kept, own_files)
     for path, text in own_files.items():
-        copy = place / _stored_name(path)
+        copy = copy_of(path)
         if not copy.exists() or copy.read_bytes() != text.encode():
             writes[copy] = text
     for path, text in writes.items():
@@ -41,6 +41,11 @@ def add_pieces(imported: Sequence[Description], own_files: Mapping[Path, str]) -
 
 def _identity(piece: Description) -> tuple[str, str | None, str]:
     return piece.kind, piece.nation, fold(piece.name)
+
+
+def copy_of(path: Path) -> Path:
+    """Where a user's file is kept once it is imported."""
+    return store.folder() / _stored_name(path)
 
 
 def _stored_name(path: Path) -> str:

@@ -96,8 +96,8 @@ class Catalog:
     def mentioning(self, text: str) -> list[Entry]:
         """Every piece with each of the words somewhere in its names or kind, by nation and then kind."""
         entries, rest = self._of_nation(text)
-        words = words_in(rest)
-        if rest and not words:
+        words = ["".join(words_in(word)) for word in rest.split()]
+        if rest and not any(words):
             return []
         found = []
         for entry in entries:

@@ -1,14 +1,14 @@
 """Finding a piece by name."""
 
 import os
-from functools import cache, lru_cache
+from functools import lru_cache
 from pathlib import Path
 
 from hexspine.asl.pieces import store
 from hexspine.asl.pieces.catalog import Catalog
 from hexspine.asl.pieces.entry import Entry
 from hexspine.asl.pieces.model import Piece
-from hexspine.asl.pieces.piece_file import Description, read_piece_file
+from hexspine.asl.pieces.starter import starter_set
 from hexspine.core.errors import MalformedError
 from hexspine.core.record import MAX_TEXT
 from hexspine.core.words import listed, quoted
@@ -76,9 +76,3 @@ def _folder(_chosen_home: str | None) -> Path:
 def _catalog(place: Path, _stamp: store.Stamp) -> Catalog:
     own = [description for file in store.read_own(place).values() for description in file]
     return Catalog([*starter_set(), *store.read_imported(place)], own)
-
-
-@cache
-def starter_set() -> tuple[Description, ...]:
-    text = Path(__file__).with_name("starter.toml").read_text(encoding="utf-8")
-    return tuple(read_piece_file(text, "the starter set", "starter"))

@@ -34,14 +34,14 @@ class Description(NamedTuple):
 
 def check_format(given: object, known: int, source: str) -> None:
     if isinstance(given, bool) or not isinstance(given, int) or given < 1:
-        raise MalformedError(f"{source}: needs the line 'format = {known}' at the top")
+        raise MalformedError(f"{source}: needs the line 'format = {known}' at the top, with the number not in quotes")
     if given > known:
         raise MalformedError(
             f"{source}: is in format {given}, and this hexspine reads up to format {known}. Upgrade hexspine to use it."
         )
 
 
-def read_piece_file(text: str, source: str, origin: Origin = "user") -> list[Description]:
+def read_piece_file(text: str, source: str) -> list[Description]:
     document = _folded(parse_toml(text, source), source)
     check_format(document.pop("format", None), FORMAT, source)
     for key in document:
@@ -55,7 +55,7 @@ def read_piece_file(text: str, source: str, origin: Origin = "user") -> list[Des
             raise MalformedError(f"{source}: each {kind} must be a table that starts with [[{kind}]]")
         if len(descriptions) + len(tables) > MAX_PIECES:
             raise MalformedError(f"{source}: has more than the limit of {MAX_PIECES} pieces")
-        descriptions += [_describe(kind, place, table, source, origin) for place, table in enumerate(tables, 1)]
+        descriptions += [_describe(kind, place, table, source) for place, table in enumerate(tables, 1)]
     return descriptions
 
 
@@ -68,16 +68,16 @@ def _folded(table: Mapping[str, Any], source: str) -> dict[str, Any]:
     return lowered
 
 
-def _describe(kind: PieceKind, place: int, table: Mapping[str, Any], source: str, origin: Origin) -> Description:
+def _describe(kind: PieceKind, place: int, table: Mapping[str, Any], source: str) -> Description:
     fields = _folded(table, f"{source}: {kind} {place}")
     name, nation, aliases = fields.pop("name", None), fields.pop("nation", None), fields.pop("aliases", [])
     if not _is_name(name):
         raise MalformedError(f"{source}: {kind} {place}: name: is required, as text of up to {MAX_NAME} characters")
-    description = Description(kind, " ".join(name.split()), nation, fields, origin, source)
+    description = Description(kind, " ".join(name.split()), nation, fields, "user", source)
     aliases = [aliases] if isinstance(aliases, str) else aliases
     if not isinstance(aliases, list) or not all(map(_is_name, aliases)):
         raise description.fault("aliases: must be a list of names")
-    if nation is not None and origin != "starter":
+    if nation is not None:
         nation = nation_named(str(nation))
         if nation is None:
             given = quoted(description.nation)

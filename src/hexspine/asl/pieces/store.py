@@ -50,12 +50,12 @@ def read_imported(place: Path) -> list[Description]:
     if not path.exists():
         return []
     try:
-        document = files.parse_json(files.read_text(path), str(path))
+        document = json.loads(files.read_text(path))
         version = document["format"]
         if version == FORMAT:
             return [_description(*row) for row in document["pieces"]]
         is_newer = version > FORMAT
-    except (MalformedError, KeyError, TypeError):
+    except (ValueError, KeyError, TypeError, RecursionError):
         is_newer = False
     if is_newer:
         check_format(version, FORMAT, str(path))
