@@ -4,7 +4,7 @@ import json
 import os
 import tomllib
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from hexspine.core.errors import MalformedError
 
@@ -22,12 +22,15 @@ def home() -> Path:
 
 def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
     """The text of a UTF-8 file, with or without a byte-order mark."""
+    with opened(path) as file:
+        return decode(file.read(limit + 1), str(path), limit)
+
+
+def opened(path: Path) -> BinaryIO:
     try:
-        with path.open("rb") as file:
-            content = file.read(limit + 1)
+        return path.open("rb")
     except OSError as error:
         raise MalformedError(f"{path}: {error.strerror}") from None
-    return decode(content, str(path), limit)
 
 
 def decode(content: bytes, source: str, limit: int = MAX_FILE_BYTES) -> str:

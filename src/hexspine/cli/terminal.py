@@ -1,8 +1,10 @@
 """The terminal. Whatever a user wrote goes through `plain`, so that it stays text."""
 
 import re
+from typing import TYPE_CHECKING
 
-from rich.console import Console
+if TYPE_CHECKING:
+    from rich.console import Console
 
 _CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -12,6 +14,8 @@ def plain(text: str) -> str:
     return _CONTROLS.sub("?", text)
 
 
-def console(*, errors: bool = False) -> Console:
+def console(*, errors: bool = False) -> "Console":
     """A console that reads no markup, emoji codes or highlights into what it prints."""
+    from rich.console import Console
+
     return Console(stderr=errors, markup=False, emoji=False, highlight=False)

@@ -5,13 +5,14 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any, Self, get_args
 
-from pydantic import BaseModel, ConfigDict, GetCoreSchemaHandler, ValidationError, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, GetCoreSchemaHandler, ValidationError, model_validator
 from pydantic_core import CoreSchema, ErrorDetails, core_schema
 
 from hexspine.core.errors import MalformedError
 from hexspine.core.words import Vocabulary, quoted, suggestion
 
 MAX_TEXT = 400
+MAX_WORDS = 40
 
 
 class Spelled:
@@ -20,9 +21,11 @@ class Spelled:
     def __init__(self, aliases: Mapping[str, str] | None = None) -> None:
         self._aliases = aliases
 
+    def vocabulary(self, literal: Any) -> Vocabulary[str]:
+        return Vocabulary({word: word for word in get_args(literal)}, self._aliases)
+
     def __get_pydantic_core_schema__(self, source: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
-        vocabulary = Vocabulary({word: word for word in get_args(source)}, self._aliases)
-        return core_schema.no_info_before_validator_function(vocabulary.find, handler(source))
+        return core_schema.no_info_before_validator_function(self.vocabulary(source).find, handler(source))
 
 
 def words_of(annotation: Any) -> tuple[str, ...]:
@@ -40,10 +43,34 @@ def as_list(value: Any) -> Any:
     return [item for part in parts for item in part if not isinstance(item, str) or item.strip()]
 
 
+def word_list(word: Any) -> BeforeValidator:
+    """Reads `Spelled` words from a list, or from text with commas or spaces between them."""
+    vocabulary = get_args(word)[1].vocabulary(get_args(word)[0])
+
+    def split(given: Any) -> Any:
+        items = as_list(given)
+        if not isinstance(items, list):
+            return items
+        words = []
+        for item in items[: MAX_WORDS + 1]:
+            parts = item.split()[: MAX_WORDS + 1] if isinstance(item, str) and not vocabulary.get(item) else [item]
+            while parts:
+                take = next((n for n in (3, 2) if vocabulary.get(" ".join(map(str, parts[:n])))), 1)
+                words.append(" ".join(parts[:take]) if take > 1 else parts[0])
+                parts = parts[take:]
+        if len(words) > MAX_WORDS:
+            raise ValueError(f"has more than the limit of {MAX_WORDS} words")
+        return words
+
+    return BeforeValidator(split, json_schema_input_type=list[word])
+
+
 class Record(BaseModel):
     """An immutable table of named fields. Field names match in any spelling, and an unknown one is an error."""
 
-    model_config = ConfigDict(frozen=True, allow_inf_nan=False, str_max_length=MAX_TEXT, defer_build=True)
+    model_config = ConfigDict(
+        frozen=True, allow_inf_nan=False, str_max_length=MAX_TEXT, defer_build=True, extra="forbid"
+    )
 
     @classmethod
     def read(cls, fields: object, context: Any = None) -> Self:
@@ -93,7 +120,7 @@ _FAULTS = {
     **dict.fromkeys(("int_parsing", "int_type", "int_from_float"), "must be a whole number, not {input}"),
     **dict.fromkeys(("float_parsing", "float_type", "finite_number"), "must be a number, not {input}"),
     **dict.fromkeys(("bool_parsing", "bool_type"), "must be true or false, not {input}"),
-    **dict.fromkeys(("tuple_type", "list_type"), "must be a list, not {input}"),
+    **dict.fromkeys(("tuple_type", "list_type", "frozen_set_type"), "must be a list, not {input}"),
     **dict.fromkeys(("model_type", "dict_type"), "must be a table of fields, not {input}"),
     "string_type": "must be text, not {input}",
 }

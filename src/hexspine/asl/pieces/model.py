@@ -138,6 +138,17 @@ class Gun(Record):
         return self.caliber.lstrip("0123456789.")
 
     @property
+    def is_support_weapon(self) -> bool:
+        """It is on a half-inch counter, and so is no Gun (C2.1, C9.2)."""
+        light = self.kind in ("MG", "ATR") or (self.kind == "MTR" and self.millimeters <= 60)
+        return light and not self.on_vehicle
+
+    @property
+    def is_squeeze_bore(self) -> bool:
+        """The German 28LL and 40LL, whose every AP round is APCR (C4.3)."""
+        return self.caliber in ("28LL", "40LL")
+
+    @property
     def title(self) -> str:
         return self.name or f"{self.nation.title()} {self.caliber}"
 

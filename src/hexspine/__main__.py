@@ -1,0 +1,3 @@
+from hexspine.cli.main import main
+
+main()

@@ -1,0 +1,195 @@
+"""The fields that every attack has, whether by ordnance or on the IFT."""
+
+import re
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, PlainValidator, model_validator
+
+from hexspine.asl.dates import Date
+from hexspine.asl.infantry.listing import MAX_UNITS, Listed, Units, read_stack, starts_with_unit
+from hexspine.asl.nations import Nation
+from hexspine.asl.pieces.given import GivenGun, GivenVehicle, read_piece
+from hexspine.asl.pieces.model import Facing, Gun, Vehicle
+from hexspine.core.question import Question
+from hexspine.core.record import MAX_TEXT, Spelled, word_list
+
+Phase = Annotated[
+    Literal["PFPh", "MPh", "DFF", "SFF", "FPF", "DFPh", "AFPh"],
+    Spelled(
+        {
+            **dict.fromkeys(("prep", "prep fire"), "PFPh"),
+            **dict.fromkeys(("BFF", "bounding first fire"), "MPh"),
+            **dict.fromkeys(("first fire", "defensive first fire"), "DFF"),
+            **dict.fromkeys(("final fire", "defensive fire"), "DFPh"),
+            **dict.fromkeys(("advancing", "advancing fire"), "AFPh"),
+        }
+    ),
+]
+Terrain = Annotated[
+    Literal[
+        "open", "woods", "wooden building", "stone building", "wooden rubble", "stone rubble", "orchard", "grain",
+        "brush", "crag", "graveyard", "shellholes", "foxhole", "trench", "marsh", "gully", "dry stream",
+        "shallow stream", "deep stream", "water",
+    ],
+    Spelled(
+        {
+            **dict.fromkeys(("open ground", "OG", "road", "hill"), "open"),
+            "shellhole": "shellholes", "foxholes": "foxhole", "stream": "shallow stream",
+            "wood building": "wooden building",
+        }
+    ),
+]  # fmt: skip
+FirerWord = Annotated[
+    Literal[
+        "pinned", "CX", "BU", "CE", "encircled", "wire", "captured", "unqualified", "inexperienced", "elite",
+        "intensive", "limbered", "moved", "non-stopped", "opportunity", "bore-sighted", "spotted", "first-fire",
+        "final-fire", "low-ammo", "stun-marker", "spraying", "fording", "mounted", "overrun",
+    ],
+    Spelled(
+        {
+            "buttoned up": "BU", "crew exposed": "CE", "intensive fire": "intensive", "IF": "intensive",
+            "non-qualified": "unqualified", "motion": "non-stopped", "opportunity fire": "opportunity",
+            "OVR": "overrun",
+        }
+    ),
+]  # fmt: skip
+TargetWord = Annotated[
+    Literal[
+        "moving", "non-stopped", "motion", "stopped", "unmoved", "concealed", "HD", "BU", "CE", "assault-move",
+        "dashing", "hazardous", "encircled", "unemplaced", "outside-arc", "cavalry", "motorcyclist", "fording",
+        "flamethrower",
+    ],
+    Spelled(
+        {
+            "buttoned up": "BU", "crew exposed": "CE", "hull down": "HD", "assault movement": "assault-move",
+            "hidden": "concealed", "dash": "dashing", "FT": "flamethrower", "moved": "moving",
+        }
+    ),
+]  # fmt: skip
+
+FirerWords = Annotated[frozenset[FirerWord], word_list(FirerWord)]
+TargetWords = Annotated[frozenset[TargetWord], word_list(TargetWord)]
+
+_CLASHES = (
+    ("BU", "CE"),
+    ("stopped", "non-stopped"),
+    ("stopped", "motion"),
+    ("unmoved", "moving"),
+    ("unmoved", "motion"),
+    ("assault-move", "dashing"),
+    ("cavalry", "motorcyclist"),
+)
+
+
+def check_words(field: str, words: frozenset[str]) -> None:
+    for one, other in _CLASHES:
+        if one in words and other in words:
+            raise ValueError(f"{field}: cannot be both {one} and {other}")
+
+
+def _read_targets(given: Any) -> tuple[Gun | Vehicle | Listed, ...]:
+    entries = given if isinstance(given, list | tuple) else [given]
+    if len(entries) > MAX_UNITS + 2:
+        raise ValueError(f"has more than the limit of {MAX_UNITS} units")
+    targets: list[Gun | Vehicle | Listed] = []
+    for entry in entries:
+        if isinstance(entry, str) and len(entry) > MAX_TEXT:
+            raise ValueError(f"is longer than the limit of {MAX_TEXT} characters")
+        if isinstance(entry, str) and starts_with_unit(words := re.sub("[,;]", " ", entry)):
+            targets += read_stack(words)
+        else:
+            targets.append(read_piece(entry))
+    return tuple(targets)
+
+
+Targets = Annotated[
+    tuple[Any, ...], PlainValidator(_read_targets, json_schema_input_type=str | list[str | Gun | Vehicle])
+]
+
+
+def _modifier_alone(given: Any) -> Any:
+    return re.sub(r"^\s*\d+\s*(?=[-+]\d)", "", given) if isinstance(given, str) else given
+
+
+Leadership = Annotated[int, Field(ge=-3, le=2), BeforeValidator(_modifier_alone)]
+"""A modifier such as -1. A leader's counter, such as `9-1`, gives its own."""
+
+
+class Attack(Question):
+    essential = frozenset({"at", "target_vehicle", "target_gun", "target_units", "repeat"})
+
+    at: Targets = Field((), description="What is fired at: a vehicle, a Gun, or units such as '4-4-7 8-1'")
+    range: int | None = Field(None, ge=0, le=999, description="In hexes")
+    phase: Phase = Field("PFPh", description="MPh is fire in one's own move; DFF is Defensive First Fire")
+    terrain: Terrain = Field("open", description="The terrain of the target's hex")
+    hexside: Annotated[Literal["wall", "hedge"], Spelled()] | None = Field(
+        None, description="What the fire crosses into the target's hex"
+    )
+    hindrance: int = Field(0, ge=0, le=20, description="The total of LOS hindrances and smoke")
+    height: int = Field(0, ge=-10, le=10, description="Levels by which the target stands above the firer")
+    target: TargetWords = Field(frozenset(), description="What is true of the target")
+    target_facing: Facing = Field("front", description="The facing of a vehicle's hull that is struck")
+    target_turret_facing: Facing | None = Field(None, description="That of its turret, if it differs")
+    firer: FirerWords = Field(frozenset(), description="What is true of the firer")
+    firer_terrain: Terrain = Field("open", description="The terrain of the firer's hex")
+    leader: Leadership | None = Field(None, description="The modifier of a leader who directs the fire")
+    repeat: bool = Field(False, description="Fire on at the same target while ROF lasts")
+    mp_spent: float | None = Field(
+        None, ge=0, le=99, description="MP or MF that a mover spent in its Location, which cap the shots (C6.17)"
+    )
+    date: Date | None = Field(None, description="The scenario's date, such as 1943-07")
+    target_vehicle: GivenVehicle | None = Field(None, description="The vehicle fired at")
+    target_gun: GivenGun | None = Field(None, description="The Gun fired at; its crew goes in target_units")
+    target_units: Units = Field((), description="The units fired at, such as '4-4-7 4-4-7 8-1'")
+    target_nation: Nation | None = Field(None, description="Their nation (Russian against Germans, else German)")
+    elr: int = Field(3, ge=0, le=5, description="Their Experience Level Rating")
+    san: int | None = Field(None, ge=2, le=7, description="The target's Sniper Activation Number")
+    firer_san: int | None = Field(None, ge=2, le=7, description="The firer's Sniper Activation Number")
+    overstacked: int = Field(0, ge=0, le=9, description="Squads or vehicles by which the firer is overstacked")
+    target_overstacked: int = Field(0, ge=0, le=9, description="Squads by which the target is overstacked")
+    drm: int = Field(0, ge=-30, le=30, description="A further modifier that the players rule")
+    total_drm: int | None = Field(None, ge=-30, le=30, description="The whole modifier, in place of ours")
+
+    @model_validator(mode="after")
+    def _sort_targets(self) -> Self:
+        check_words("firer", self.firer)
+        check_words("target", self.target)
+        fields = self.__dict__
+        for target in fields["at"]:
+            if isinstance(target, Listed):
+                fields["target_units"] += (target,)
+                continue
+            field, noun = ("target_gun", "Gun") if isinstance(target, Gun) else ("target_vehicle", "vehicle")
+            if fields[field] is not None:
+                raise ValueError(f"at: only one {noun} can be the target; ask about each in turn")
+            fields[field] = target
+        fields["at"] = ()
+        if len(self.target_units) > MAX_UNITS:
+            raise ValueError(f"at: has more than the limit of {MAX_UNITS} units")
+        return self
+
+    @property
+    def is_first_fire(self) -> bool:
+        """Fire during the enemy's move, of any kind (A8.1)."""
+        return self.phase in ("DFF", "SFF", "FPF")
+
+    @property
+    def target_moves(self) -> bool:
+        """It is a moving target (C.8)."""
+        words = self.target
+        return "moving" in words or "motion" in words or (self.is_first_fire and "unmoved" not in words)
+
+    @property
+    def target_is_under_way(self) -> bool:
+        """A vehicle that is Non-Stopped or in Motion."""
+        words = self.target
+        return "non-stopped" in words or "motion" in words or (self.is_first_fire and "stopped" not in words)
+
+    @property
+    def is_advancing_fire(self) -> bool:
+        return self.phase == "AFPh" and "opportunity" not in self.firer
+
+    @property
+    def is_bounding_fire(self) -> bool:
+        """Fire by a vehicle in its own move, or after it (D3.3)."""
+        return self.phase == "MPh" or (self.phase == "AFPh" and "moved" in self.firer)

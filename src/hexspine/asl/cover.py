@@ -1,0 +1,95 @@
+"""The protection that a target has from terrain (Chapter B), emplacement (C11.2) or being hull down (D4.2)."""
+
+from typing import NamedTuple
+
+from hexspine.asl.attack import Attack
+from hexspine.asl.charts import Charts
+from hexspine.asl.targets import Location, Target
+from hexspine.core.ruling import Remarks
+
+EMPLACEMENT = 2
+GUNSHIELD = 2
+CREW_EXPOSED = 2
+
+
+class Cover(NamedTuple):
+    tem: int = 0
+    label: str = ""
+    rule: str = ""
+    air_burst: bool = False
+    hull_down: bool = False
+    in_the_open: bool = False
+
+
+def cover_of(
+    target: Target, attack: Attack, location: Location, charts: Charts, remarks: Remarks, indirect: bool = False
+) -> Cover:
+    """The best that the target can claim. No two positive TEM add."""
+    ground = charts.ground[attack.terrain]
+    vehicle = location.vehicle
+    overlooked_by = 0 if indirect or attack.range is None else max(0, -attack.height - attack.range)
+    air_burst = indirect and "air bursts" in ground.traits
+    if air_burst and target.kind == "vehicle" and vehicle and vehicle.is_armored and not vehicle.open_topped:
+        air_burst = False
+
+    options = [(0, "", "")]
+    if "dug" not in ground.traits:
+        options.append((0 if air_burst else ground.tem, attack.terrain, ground.rule))
+    elif target.kind != "vehicle":
+        options.append((ground.tem - overlooked_by, attack.terrain, ground.rule))
+    hexside = charts.terrain["hexsides"][attack.hexside] - indirect - overlooked_by if attack.hexside else 0
+    if attack.range == 0:
+        hexside = 0
+
+    if (
+        target.kind == "vehicle"
+        and not indirect
+        and ("HD" in attack.target or (attack.hexside == "wall" and hexside > 0))
+    ):
+        if ground.tem and "dug" not in ground.traits:
+            remarks.note(
+                f"A hull-down vehicle cannot also claim the {attack.terrain}; its owner may have either (D4.2)."
+            )
+        return Cover(hull_down=True)
+    options.append((hexside, attack.hexside or "", "B9.3"))
+    if target.kind == "gun" and _is_emplaced(attack, location, remarks):
+        options.append((EMPLACEMENT, "emplaced", "C11.2"))
+    if target.kind != "vehicle" and vehicle and vehicle.is_armored:
+        if attack.target_moves:
+            remarks.note("Infantry get no TEM from a moving AFV, except in Armored Assault (D9.31): then add drm 1.")
+        else:
+            options.append((1, "beside an AFV", "D9.3"))
+    if attack.height > 0 and not indirect and attack.range != 0:
+        options.append((1, "Height Advantage", "B10.31"))
+    tem, label, rule = max(options, key=lambda option: option[0])
+    if label == "Height Advantage" and attack.is_first_fire and attack.target_moves:
+        remarks.note("A mover who crosses the crest line by the hexside that the fire crosses has no Height Advantage.")
+    if indirect and "building" in ground.traits:
+        remarks.note(
+            "Each building level above the target adds +1 to the effect of indirect fire (B23.32); not counted."
+        )
+    return Cover(tem, label, rule, air_burst, in_the_open="open" in ground.traits and not tem)
+
+
+def _is_emplaced(attack: Attack, location: Location, remarks: Remarks) -> bool:
+    if "unemplaced" in attack.target:
+        return False
+    crew, gun = location.gun_crew, location.gun
+    if (crew and crew.counter.size != "crew") or (gun and (gun.kind == "RCL" or gun.is_support_weapon)):
+        remarks.note("Only a Gun that is manned by a crew, and is not recoilless, is emplaced (C11.2-.3).")
+        return False
+    remarks.assume("the Gun fired at is emplaced")
+    if attack.is_first_fire and attack.target_moves:
+        remarks.note("A Gun that is being pushed is unemplaced and hazardous (C10.3): give those words if it is.")
+    return True
+
+
+def gunshield_of(attack: Attack, location: Location, remarks: Remarks, indirect: bool = False) -> int:
+    """What the shield of an AT or INF Gun gives its own crew, against fire from inside its arc (C11.5)."""
+    crew, gun = location.gun_crew, location.gun
+    if not gun or gun.kind not in ("AT", "INF") or (crew and (crew.counter.size != "crew" or crew.status == "broken")):
+        return 0
+    if attack.range == 0 or "outside-arc" in attack.target or (attack.is_first_fire and attack.target_moves):
+        return 0
+    remarks.assume("the fire comes from inside that Gun's arc, so its shield counts")
+    return GUNSHIELD - indirect

@@ -1,0 +1,70 @@
+"""What multiplies the firepower of an attack on the IFT, the column that it reads, and what it leaves behind."""
+
+from typing import NamedTuple
+
+from hexspine.asl.attack import Attack
+from hexspine.asl.charts import Charts, Column
+from hexspine.core.tally import Amount, Tally
+
+MOST_RESIDUAL = 12
+
+
+class Factor(NamedTuple):
+    times: float
+    label: str
+    rule: str
+
+
+def range_factors(range_hexes: int, height: int, normal_range: int) -> list[Factor]:
+    if range_hexes == 0 and height == 0:
+        return [Factor(3, "triple point blank", "A7.21")]
+    if range_hexes <= 1 and height <= 1:
+        return [Factor(2, "point blank", "A7.21")]
+    return [Factor(0.5, "long range", "A7.22")] if range_hexes > normal_range else []
+
+
+def vehicle_factors(attack: Attack) -> list[Factor]:
+    factors = [Factor(0.5, "Bounding Fire", "D3.31")] if attack.is_bounding_fire else []
+    return [*factors, Factor(0.5, "the firer has not stopped", "D2.42")] if "non-stopped" in attack.firer else factors
+
+
+def target_factors(attack: Attack, concealed: bool) -> list[Factor]:
+    factors = [Factor(0.5, "the target is concealed", "A7.23")] if concealed else []
+    if "dashing" in attack.target and attack.is_first_fire:
+        factors.append(Factor(0.5, "the target is dashing", "A4.63"))
+    return factors
+
+
+def multiplied(firepower: Amount, factors: list[Factor]) -> Amount:
+    for factor in factors:
+        firepower.times(*factor)
+    return firepower
+
+
+def column_number(firepower: Amount, column: Column) -> Amount:
+    """The firepower's own steps, ending on the column that it reads."""
+    number = Amount("IFT column", "A7.3")
+    number.total, number.steps = firepower.total, list(firepower.steps)
+    return number.become(column.firepower, "the highest column that it reaches", "A7.3")
+
+
+def residual_firepower(column: Column, from_outside: int, charts: Charts, air_burst: bool = False) -> Amount:
+    """What an attack in the enemy's move leaves in the Location. `from_outside` is the DRM that lowers it (A8.26)."""
+    residual = (
+        Amount("Residual FP", "A8.2")
+        .add(column.firepower, "the column used", "A8.2")
+        .times(0.5, "half is left", "A8.2")
+    )
+    half = residual.total
+    residual.become(charts.column(half).firepower, "down to a column", "A8.2")
+    residual.become(
+        charts.column(half, -from_outside).firepower, f"+{from_outside} from outside the target's hex", "A8.26"
+    )
+    if air_burst:
+        residual.become(charts.column(residual.total, 1).firepower, "air bursts", "A8.26")
+    return residual.become(min(residual.total, MOST_RESIDUAL), "the most that can be left", "A8.2")
+
+
+def positive_steps(drm: Tally) -> int:
+    """The sum of a tally's penalties, which nothing negative offsets for Residual FP."""
+    return sum(max(0, int(step.change)) for step in drm.steps)

@@ -1,0 +1,1 @@
+"""Personnel: their counters, their morale, and what the IFT does to them."""

@@ -1,0 +1,54 @@
+"""The facts about what becomes of each listed unit."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from hexspine.asl.infantry.listing import Listed
+from hexspine.asl.infantry.units import Unit
+from hexspine.core.ruling import Fact, Odds, chance, percent
+
+FATES = ("unharmed", "pinned", "broken", "reduced", "eliminated", "berserk", "surrendered")
+YES_NO = ("yes", "no")
+
+
+def yes_no(truth: bool) -> str:
+    return "yes" if truth else "no"
+
+
+def fate(before: Unit, after: Unit) -> str:
+    if after.status != before.status and after.status in ("eliminated", "berserk", "surrendered"):
+        return after.status
+    if after.counter.size != before.counter.size or after.wounded > before.wounded:
+        return "reduced"
+    return after.status if after.status != before.status and after.status in FATES else "unharmed"
+
+
+def unit_name(number: int, listed: Listed) -> str:
+    return f"unit {number} ({listed})"
+
+
+def unit_facts(member: int, number: int, listed: Listed, unit: Unit) -> list[Fact]:
+    """The facts of the `number`th listed unit, which is that `member` of the result's group."""
+    name, title = f"unit_{number}", f"Unit {number}, {listed}"
+    return [
+        Fact(name, title, partial(fate, unit), FATES, member),
+        Fact(f"{name}_broken", f"{title}, is broken", _is_broken, YES_NO, member, minor=True),
+        Fact(f"{name}_replaced", f"{title}, is replaced", _is_replaced, YES_NO, member, minor=True),
+    ]
+
+
+def _is_broken(unit: Unit) -> str:
+    return yes_no(unit.status in ("broken", "surrendered"))
+
+
+def _is_replaced(unit: Unit) -> str:
+    return yes_no(unit.replaced)
+
+
+def units_in_brief(odds: Odds, units: Sequence[tuple[int, Listed]]) -> str:
+    """One line on the listed units: their fates if those are settled, else each one's chance of real harm."""
+    if all(len(odds[f"unit_{number}"]) == 1 for number, _ in units):
+        return ", ".join(f"{unit.counter} {next(iter(odds[f'unit_{number}']))}" for number, unit in units) + "."
+    harms = ("broken", "reduced", "eliminated", "surrendered")
+    chances = [f"{unit.counter} {percent(chance(odds, f'unit_{number}', *harms))}" for number, unit in units]
+    return f"Broken or worse: {', '.join(chances)}."

@@ -1,0 +1,177 @@
+"""What one unit makes of a check, a wound or a casualty (A7.3, A10, A15, A17, A19)."""
+
+from typing import NamedTuple
+
+from hexspine.asl.infantry.units import Unit
+from hexspine.asl.rolls import DR, MORALE_CHECK, TASK_CHECK
+from hexspine.core.dice import Dice, Roll
+
+WOUND_SEVERITY = Roll("Wound severity", (6,))
+HEAT_OF_BATTLE = Roll("Heat of Battle", DR)
+
+UNDERLINED_ELR = 5
+
+HEAT_OF_BATTLE_NOTE = (
+    "Heat of Battle (A15): the odds accept Battle Hardening, and take a Known enemy to be in sight. "
+    "A unit that surrenders with no enemy ADJACENT is Disrupted instead."
+)
+
+
+class Nerve(NamedTuple):
+    """What every check of a stack has in common."""
+
+    elr: int
+    lowered: int = 0
+    """How far its morale is lowered, as by encirclement (A7.7)."""
+
+
+def eliminated(unit: Unit) -> Unit:
+    return Unit(unit.counter, "eliminated")
+
+
+def wound(dice: Dice, unit: Unit, drm: int = 0) -> Unit:
+    drm += unit.wounded
+    dice.prompt("he dies on {} or more (A17.11)", 5 - drm)
+    if dice.total(WOUND_SEVERITY) + drm >= 5:
+        dice.tell("the wound is mortal (A17.11)")
+        return eliminated(unit)
+    dice.tell("he is wounded, and fights on (A17.2)")
+    return unit._replace(wounded=True)
+
+
+def casualty_reduction(dice: Dice, unit: Unit) -> Unit:
+    """A squad becomes a half-squad, a leader or hero is wounded, and anything else is eliminated (A7.302)."""
+    if unit.counter.is_single_man:
+        return wound(dice, unit)
+    return unit._replace(counter=unit.counter.half) if unit.counter.half else eliminated(unit)
+
+
+def break_outright(dice: Dice, unit: Unit) -> Unit:
+    """Break with no check, or suffer Casualty Reduction if that cannot be done (A7.301)."""
+    if unit.status in ("broken", "berserk") or unit.counter.size == "hero":
+        return casualty_reduction(dice, unit)
+    return unit.now("broken")
+
+
+def can_be_pinned(unit: Unit) -> bool:
+    return unit.status == "good order" and unit.counter.size != "hero"
+
+
+def morale_of(unit: Unit, nerve: Nerve) -> int:
+    return unit.morale if unit.status == "berserk" or unit.counter.size == "hero" else unit.morale - nerve.lowered
+
+
+def task_check(dice: Dice, unit: Unit, drm: int, nerve: Nerve) -> Unit:
+    """A Pin Task Check (A7.305)."""
+    if not can_be_pinned(unit):
+        return unit
+    passes_on = morale_of(unit, nerve) - drm
+    dice.prompt("pinned on more than {}", passes_on)
+    if dice.total(TASK_CHECK) <= passes_on:
+        dice.tell("{roll} against {}: passes", passes_on)
+        return unit
+    dice.tell("{roll} against {}: pinned (A7.305)", passes_on)
+    return unit.now("pinned")
+
+
+def morale_check(dice: Dice, unit: Unit, drm: int, nerve: Nerve) -> Unit:
+    morale = morale_of(unit, nerve)
+    dice.prompt("passes on {} or less (morale {}, DRM {:+})", morale - drm, morale, drm)
+    return checked_with(dice, unit, dice.total(MORALE_CHECK), drm, nerve)
+
+
+def checked_with(dice: Dice, unit: Unit, original: int, drm: int, nerve: Nerve) -> Unit:
+    """What a morale check comes to, once its dice are known (A10.1, A10.3)."""
+    morale = morale_of(unit, nerve)
+    margin = original + drm - morale
+    if original == 12:
+        dice.tell("an Original 12 is a Casualty MC (A10.31)")
+        return _casualty_check(dice, unit, margin, nerve)
+    if margin > 0:
+        dice.tell("Final DR {} against morale {}: fails", original + drm, morale)
+        after = _fail(dice, unit, margin, nerve)
+    elif margin == 0 and can_be_pinned(unit):
+        dice.tell("Final DR {} equals its morale: passes, but is pinned (A7.8)", morale)
+        after = unit.now("pinned")
+    else:
+        dice.tell("Final DR {} against morale {}: passes", original + drm, morale)
+        after = unit
+    return dice.call(heat_of_battle, after) if original == 2 else after
+
+
+def _fail(dice: Dice, unit: Unit, margin: int, nerve: Nerve) -> Unit:
+    if unit.counter.size == "hero":
+        return eliminated(unit) if unit.wounded else wound(dice, unit)
+    if unit.status in ("broken", "berserk"):
+        dice.tell("it cannot break, so it suffers Casualty Reduction (A10.3)")
+        return casualty_reduction(dice, unit)
+    dice.tell("it breaks: flip it and place DM (A10.3)")
+    return _replace_if_beyond_elr(dice, unit, margin, nerve).now("broken")
+
+
+def _casualty_check(dice: Dice, unit: Unit, margin: int, nerve: Nerve) -> Unit:
+    if unit.counter.size == "hero" or (unit.status == "berserk" and unit.is_leader):
+        return eliminated(unit) if unit.wounded and not unit.is_leader else wound(dice, unit, 1)
+    if unit.status in ("broken", "berserk"):
+        dice.tell("it is eliminated")
+        return eliminated(unit)
+    dice.tell("it breaks and suffers Casualty Reduction")
+    return casualty_reduction(dice, _replace_if_beyond_elr(dice, unit, margin, nerve).now("broken"))
+
+
+def _replace_if_beyond_elr(dice: Dice, unit: Unit, margin: int, nerve: Nerve) -> Unit:
+    counter = unit.counter
+    underlined = "underlined" in counter.traits
+    if (
+        margin <= (UNDERLINED_ELR if underlined else nerve.elr)
+        or counter.size == "crew"
+        or "commissar" in counter.traits
+    ):
+        return unit
+    if underlined and counter.half:
+        dice.tell("it failed by more than its ELR of 5: replace it with two broken half-squads (A19.13)")
+        return unit._replace(replaced=True)
+    if counter.worse:
+        dice.tell("it failed by more than its ELR: replace it with a broken {} (A19.13)", counter.worse.name)
+        return unit._replace(counter=counter.worse, replaced=True)
+    if not unit.fanatic:
+        dice.tell("it failed by more than its ELR, and there is no worse unit: it is Disrupted (A19.12)")
+    return unit
+
+
+def heat_of_battle(dice: Dice, unit: Unit, was_broken: bool = False) -> Unit:
+    """What follows an Original 2 (A15.1)."""
+    counter = unit.counter
+    if counter.size in ("crew", "hero") or unit.status in ("berserk", "eliminated"):
+        return unit
+    dice.note(HEAT_OF_BATTLE_NOTE)
+    drm = counter.heat_of_battle + (was_broken or unit.status == "broken") + (counter.grade in ("conscript", "green"))
+    dice.prompt("DRM {:+}: hero on a Final 6 or less, hardened on 5-8, berserk on 9-11, surrender on 12 (A15.1)", drm)
+    final = dice.total(HEAT_OF_BATTLE) + drm
+    if final <= 6:
+        dice.tell(
+            "Final DR {}: " + ("he rallies and is heroic" if unit.is_leader else "place a hero") + " (A15.21)", final
+        )
+        if unit.is_leader:
+            unit = unit.now("good order")
+    if final <= 4:
+        return unit
+    if final <= 8:
+        return _harden(dice, unit)
+    gives_up_early = counter.nation in ("italian", "axis minor") and counter.grade != "elite"
+    never_gives_up = unit.fanatic or "commissar" in counter.traits or counter.nation in ("japanese", "partisan")
+    if final < (10 if gives_up_early else 12) or never_gives_up:
+        dice.tell("Final DR {}: it goes berserk (A15.4)", final)
+        return unit.now("berserk")
+    if "SS" in counter.traits:
+        dice.note("SS who face Russians go berserk instead of surrendering (A15.5); the odds do not count that.")
+    dice.tell("Final DR {}: it surrenders (A15.5)", final)
+    return unit.now("surrendered")
+
+
+def _harden(dice: Dice, unit: Unit) -> Unit:
+    if better := unit.counter.better:
+        dice.tell("Battle Hardening: it becomes an unbroken, unpinned {} (A15.3)", better.name)
+        return unit._replace(counter=better, status="good order")
+    dice.tell("Battle Hardening: it becomes Fanatic, unbroken and unpinned (A15.3)")
+    return unit._replace(fanatic=True, status="good order")

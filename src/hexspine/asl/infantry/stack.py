@@ -1,0 +1,189 @@
+"""What IFT results do to the units of one Location: who is picked, who checks, and what a leader's loss costs.
+
+Leaders bear on everyone else, so the solver follows them openly. The rest are unseen, and cost it little.
+"""
+
+from typing import NamedTuple
+
+from hexspine.asl.infantry.morale import (
+    Nerve,
+    break_outright,
+    casualty_reduction,
+    eliminated,
+    morale_check,
+    morale_of,
+    task_check,
+)
+from hexspine.asl.infantry.units import Unit
+from hexspine.asl.rolls import RANDOM_SELECTION, TASK_CHECK
+from hexspine.core.dice import Dice, Group, Unseen, hide
+
+Stack = tuple[Unit | None, ...]
+"""None stands for infantry that the player did not list."""
+
+
+class Blow(NamedTuple):
+    """What a result comes to for one unit: something at once, and then a check."""
+
+    loss: str = ""
+    """`eliminated`, `reduced` or `broken`."""
+    check: str = ""
+    """`MC` or `PTC`."""
+    drm: int = 0
+
+
+NOTHING = Blow()
+ELIMINATED = Blow("eliminated")
+
+
+def picks(result: str) -> int:
+    """How many units Random Selection picks for this result."""
+    return int(result[:-3]) if result.endswith("KIA") else int(result.startswith("K/"))
+
+
+def blow_of(_: Dice, picked: bool, result: str) -> Blow:
+    """A7.301-.305."""
+    if result.endswith("KIA"):
+        return ELIMINATED if picked else Blow("broken")
+    if result.startswith("K/"):
+        return Blow("reduced" if picked else "", "MC", int(result[2:]))
+    if result.endswith("MC"):
+        return Blow("", "MC", 0 if result == "NMC" else int(result[:-2]))
+    return Blow("", "PTC") if result == "PTC" else NOTHING
+
+
+def allot(dice: Dice, results: tuple[str, ...], watched: tuple[bool, ...]) -> tuple[tuple[bool, ...], Group[Blow]]:
+    """Each unit's blow, from its own result. Also, openly, whether Random Selection picked each `watched` one."""
+    seen = [False] * len(results)
+    blows: list[Unseen[Blow]] = [hide(NOTHING)] * len(results)
+    for result in dict.fromkeys(results):
+        places = [place for place, own in enumerate(results) if own == result]
+        if not (count := picks(result)):
+            blow = hide(blow_of(dice, False, result))
+            for place in places:
+                blows[place] = blow
+            continue
+        dice.about(None)
+        dice.prompt(_who_rolls, result, places)
+        flags, group = dice.select(RANDOM_SELECTION, count, tuple([watched[place] for place in places]))
+        if count < len(places):
+            dice.tell(_who_was_picked, result, count, places)
+        for place, flag, picked in zip(places, flags, group, strict=True):
+            seen[place], blows[place] = flag, dice.aside(blow_of, picked, result)
+    return tuple(seen), Group(blows)
+
+
+def _who_rolls(result: str, places: list[int]) -> str:
+    return f"one die for each of {len(places)} units, as listed: the highest take the {result} (A.9)"
+
+
+def _who_was_picked(faces: tuple[int, ...], result: str, count: int, places: list[int]) -> str:
+    lowest = sorted(faces)[-count]
+    picked = [f"{{{place}}}" for place, face in zip(places, faces, strict=True) if face >= lowest]
+    return f"the {result} falls on {', '.join(picked)} (A.9)"
+
+
+def leaders_in(stack: Stack) -> tuple[bool, ...]:
+    return tuple([unit is not None and unit.is_leader for unit in stack])
+
+
+def leaders_blows(dice: Dice, stack: Stack, results: tuple[str, ...], picked: tuple[bool, ...]) -> tuple[Blow, ...]:
+    """The leaders' blows in the open, from what `allot` showed of them."""
+    each = zip(leaders_in(stack), picked, results, strict=True)
+    return tuple([blow_of(dice, chosen, result) if leads else NOTHING for leads, chosen, result in each])
+
+
+def suffer(
+    dice: Dice, stack: Stack, on_leaders: tuple[Blow, ...], blows: Group[Blow], nerve: Nerve
+) -> tuple[Group[Unit | None]]:
+    """Every unit takes its blow: leaders first, then the rest as listed, then any checks for a lost leader."""
+    leaders = sorted(
+        ((place, unit) for place, unit in enumerate(stack) if unit and unit.is_leader and not unit.is_gone),
+        key=lambda leader: ("commissar" not in leader[1].counter.traits, -leader[1].morale),
+    )
+    after: dict[int, Unit] = {}
+    for place, leader in leaders:
+        dice.about(place)
+        helpers = [after[other] for other, senior in leaders if other in after and senior.morale > leader.morale]
+        after[place] = dice.call(_take, on_leaders[place], leader, _leadership(helpers), nerve)
+
+    leadership = _leadership(list(after.values()))
+    others: dict[int, Unseen[Unit]] = {}
+    for place, unit in enumerate(stack):
+        if unit and place not in after:
+            dice.about(place)
+            others[place] = dice.aside(_take, blows[place], unit, leadership, nerve)
+
+    for place, leader in leaders:
+        aftermath = _aftermath(leader, after[place])
+        if aftermath:
+            for other in after:
+                if other != place:
+                    dice.about(other)
+                    after[other] = dice.call(_follow, after[other], aftermath, nerve)
+            for other in others:
+                dice.about(other)
+                others[other] = dice.aside(_follow, others[other], aftermath, nerve)
+    dice.about(None)
+    return (Group([others.get(place) or hide(after.get(place)) for place in range(len(stack))]),)
+
+
+def _leadership(leaders: list[Unit]) -> int:
+    """The modifier that these leaders give to a check: the best, which cannot be declined even if it hurts (A10.72)."""
+    able = [leader for leader in leaders if leader.status == "good order"]
+    if any("commissar" in leader.counter.traits for leader in able):
+        return -1
+    return min([leader.leadership for leader in able], default=0)
+
+
+def _take(dice: Dice, blow: Blow, unit: Unit, leadership: int, nerve: Nerve) -> Unit:
+    if blow == NOTHING or unit.is_gone:
+        return unit
+    if blow.loss == "eliminated" or unit.counter.size == "dummy":
+        dice.tell("{who} is eliminated")
+        return eliminated(unit)
+    if blow.loss == "broken":
+        dice.tell("{who} breaks or, if it cannot, suffers Casualty Reduction (A7.301)")
+        return break_outright(dice, unit)
+    if blow.loss == "reduced":
+        dice.tell("{who} suffers Casualty Reduction (A7.302)")
+        unit = casualty_reduction(dice, unit)
+        if unit.counter.is_single_man or unit.is_gone:
+            return unit
+    if not blow.check:
+        return unit
+    drm = blow.drm + (0 if unit.status == "berserk" else leadership)
+    return dice.call(morale_check if blow.check == "MC" else task_check, unit, drm, nerve)
+
+
+class _Aftermath(NamedTuple):
+    event: str
+    morale: int
+    leadership: int
+
+
+def _aftermath(before: Unit, after: Unit) -> _Aftermath | None:
+    """What a leader's fate means for those with him, judged by what he was when the attack came."""
+    event = "broken" if after.status == "surrendered" else after.status
+    if event == before.status or event not in ("eliminated", "broken", "berserk"):
+        return None
+    return _Aftermath(event, before.morale, before.leadership)
+
+
+def _follow(dice: Dice, unit: Unit, aftermath: _Aftermath, nerve: Nerve) -> Unit:
+    """A check for a leader who was lost (A10.2), or who went berserk (A15.41)."""
+    if unit.is_gone or unit.status == "berserk" or unit.counter.size == "dummy":
+        return unit
+    if aftermath.event == "berserk":
+        if unit.counter.size in ("crew", "hero"):
+            return unit
+        follows_on = morale_of(unit, nerve) - aftermath.leadership
+        dice.prompt("follows its berserk leader on {} or less (A15.41)", follows_on)
+        follows = dice.total(TASK_CHECK) <= follows_on
+        dice.tell("it goes berserk with its leader (A15.41)" if follows else "it does not follow its berserk leader")
+        return unit.now("berserk") if follows else unit
+    if unit.morale >= aftermath.morale:
+        return unit
+    dice.tell("{who} has lower morale than the leader who was lost (A10.2)")
+    check = morale_check if aftermath.event == "eliminated" else task_check
+    return dice.call(check, unit, max(0, -aftermath.leadership), nerve)

@@ -1,0 +1,250 @@
+"""One IFT roll against everything in a Location: a vehicle, a Gun and infantry (A7.3, C1.55, C3.74, C11)."""
+
+from typing import Literal, NamedTuple
+
+from hexspine.asl.charts import Column
+from hexspine.asl.infantry.morale import Nerve
+from hexspine.asl.infantry.stack import (
+    ELIMINATED,
+    Blow,
+    Stack,
+    allot,
+    blow_of,
+    leaders_blows,
+    leaders_in,
+    picks,
+    suffer,
+)
+from hexspine.asl.infantry.units import Unit
+from hexspine.asl.vehicles.damage import (
+    Condition,
+    Crew,
+    Damage,
+    Exposure,
+    blast_damage,
+    collateral_attack,
+    star_line_damage,
+    take_damage,
+    unlikely_kill,
+)
+from hexspine.core.dice import Dice, Faces, Group, Roll, hide, hide_all
+
+WEAPON_DESTRUCTION = Roll("Gun destruction", (6,))
+
+WEAPON_FATES = ("working", "malfunctioned", "destroyed")
+RESULTS = (
+    *("none", "PTC", "NMC"),
+    *(f"{number}MC" for number in range(1, 10)),
+    *(f"K/{number}" for number in range(1, 10)),
+    *(f"{number}KIA" for number in range(1, 10)),
+)
+"""From least to worst."""
+
+
+class Occupants(NamedTuple):
+    """The state of whatever is fired at."""
+
+    vehicle: Condition | None
+    gun: str | None
+    units: Stack
+
+
+class Setting(NamedTuple):
+    """What does not change about them."""
+
+    nerve: Nerve
+    crew: Crew | None = None
+    gun_crew: int | None = None
+    """The place in `units` of whoever mans the Gun."""
+
+
+class Blast(NamedTuple):
+    """How the roll reads against one unit."""
+
+    column: Column
+    drm: int
+    gunshield: int = 0
+    """What a Near Miss adds for a Gun's crew (C11.4)."""
+    on_gun: Literal["small arms", "HE", "AP", "critical"] = "small arms"
+
+
+class VehicleBlast(NamedTuple):
+    line: Literal["star", "armor", "immune"]
+    column: Column
+    drm: int
+    hull_down: bool
+    exposure: Exposure | None
+    direct: bool = False
+
+
+class Struck(NamedTuple):
+    """An attack resolved as far as the blows that the infantry have yet to take."""
+
+    result: str
+    """The cell of the IFT for the first unit or, failing that, for the vehicle."""
+    location: str
+    vehicle: Condition | None
+    gun: str | None
+    on_leaders: tuple[Blow, ...]
+    blows: Group[Blow]
+
+
+class Aftermath(NamedTuple):
+    result: str
+    location: str
+    vehicle: Condition | None
+    gun: str | None
+    units: Group[Unit | None]
+
+
+def untouched(occupants: Occupants) -> Aftermath:
+    return Aftermath("none", "none", occupants.vehicle, occupants.gun, hide_all(occupants.units))
+
+
+def attack_vehicle(
+    dice: Dice, before: Condition, original: int, turret: bool, blast: VehicleBlast, crew: Crew | None
+) -> Condition:
+    final = original + blast.drm
+    damage: Damage = "none"
+    shaken = False
+    if blast.line == "star":
+        damage = star_line_damage(final, blast.column.vehicle)
+        if blast.hull_down and damage == "immobilized":
+            damage = "none"
+        dice.tell("Final DR {} against the ★ number {}: {} (A7.308)", final, blast.column.vehicle, _in_words(damage))
+        if original == 2 and blast.column.firepower:
+            damage = unlikely_kill(dice, damage, blast.hull_down)
+        shaken = blast.direct and 5 + blast.drm < blast.column.vehicle
+    elif blast.line == "armor" and blast.column.firepower:
+        turret = turret or blast.hull_down
+        damage = blast_damage(final, blast.column, turret)
+        place = "turret" if turret else "hull"
+        dice.tell(
+            "Final DR {} on the {:g} column, {}: {} (C1.55)", final, blast.column.firepower, place, _in_words(damage)
+        )
+        shaken = blast.direct and blast_damage(5 + blast.drm, blast.column, turret) not in ("none", "immobilized")
+    after = dice.call(take_damage, before, damage, crew, shaken and before.hull == "immobilized")
+    if blast.exposure and crew:
+        after = collateral_attack(dice, after, original, blast.exposure, crew)
+    dice.about(None)
+    return after
+
+
+def _in_words(damage: Damage) -> str:
+    return "the vehicle is " + ("unharmed" if damage == "none" else damage)
+
+
+def read_blasts(
+    dice: Dice, original: int, blasts: tuple[Blast | None, ...], setting: Setting
+) -> tuple[tuple[str, ...], str]:
+    """Each unit's result before any gunshield, and the result for the Gun's crew behind one."""
+    results = tuple([blast.column.result(original + blast.drm) if blast else "none" for blast in blasts])
+    shielded = "none"
+    if setting.gun_crew is not None and (blast := blasts[setting.gun_crew]):
+        shielded = blast.column.result(original + blast.drm + blast.gunshield)
+    dice.tell(_results_in_words, original, blasts, setting.gun_crew)
+    return results, shielded
+
+
+def _results_in_words(_: object, original: int, blasts: tuple[Blast | None, ...], gun_crew: int | None) -> str:
+    lines = []
+    readings = dict.fromkeys(blast[:2] for blast in blasts if blast)
+    for column, drm in readings:
+        whom = [f"{{{place}}}" for place, blast in enumerate(blasts) if blast and blast[:2] == (column, drm)]
+        result = column.result(original + drm).replace("none", "no effect")
+        line = f"Final DR {original + drm} on the {column.firepower:g} column: {result}"
+        lines.append(line if len(whom) == len(blasts) else f"{line}, for {', '.join(whom)}")
+    blast = None if gun_crew is None else blasts[gun_crew]
+    if blast and blast.on_gun == "critical":
+        lines.append("a Critical Hit destroys the Gun and its crew (C11.4)")
+    elif blast and blast.gunshield:
+        result = blast.column.result(original + blast.drm + blast.gunshield).replace("none", "no effect")
+        lines.append(f"unless that is a Direct Hit, the gunshield's {blast.gunshield:+} makes it {result} (C11.4)")
+    return "\n".join(lines)
+
+
+def attack_infantry(
+    dice: Dice,
+    results: tuple[str, ...],
+    shielded: str,
+    on_gun: Blast | None,
+    gun: str | None,
+    stack: Stack,
+    crew: int | None,
+) -> Struck:
+    """From results to blows. `crew` is the place in the stack of whoever mans the Gun."""
+    watched = leaders_in(stack)
+    if crew is not None:
+        watched = (*watched[:crew], True, *watched[crew + 1 :])
+    result = results[0]
+    results = tuple(["none" if unit and unit.is_gone else own for unit, own in zip(stack, results, strict=True)])
+    picked, blows = allot(dice, results, watched)
+    if crew is not None and on_gun is not None:
+        own, blow = results[crew], blows[crew]
+        if on_gun.on_gun == "critical":
+            gun, blow = "destroyed", hide(ELIMINATED)
+        elif picked[crew]:
+            gun = max(gun or "working", _direct_hit(dice, own, on_gun), key=WEAPON_FATES.index)
+            if gun == "destroyed" and on_gun.on_gun != "small arms":
+                blow = hide(ELIMINATED)
+        elif "KIA" not in own:
+            blow = hide(blow_of(dice, False, shielded))
+            if crew == 0 and not picks(own):
+                result = shielded
+        blows = Group([*blows[:crew], blow, *blows[crew + 1 :]])
+    return Struck(result, "none", None, gun, leaders_blows(dice, stack, results, picked), blows)
+
+
+def _direct_hit(dice: Dice, result: str, blast: Blast) -> str:
+    """What a K or KIA that falls on its crew does to the Gun (C11.6)."""
+    if blast.on_gun == "AP" or (blast.on_gun == "HE" and "KIA" in result):
+        dice.tell("a Direct Hit destroys the Gun and its crew (C11.4)")
+        return "destroyed"
+    if blast.on_gun == "HE":
+        dice.tell("a Direct Hit: the Gun malfunctions (C11.4)")
+        return "malfunctioned"
+    if "KIA" not in result:
+        return "working"
+    dice.prompt("read one die on the same column: KIA destroys the Gun, K makes it malfunction (A9.74)")
+    wreckage = blast.column.result(dice.total(WEAPON_DESTRUCTION))
+    fate = "destroyed" if "KIA" in wreckage else "malfunctioned" if "K" in wreckage else "working"
+    dice.tell("the Gun is {} (A9.74)", fate)
+    return fate
+
+
+def strike(
+    dice: Dice,
+    original: int,
+    turret: bool,
+    on_vehicle: VehicleBlast | None,
+    blasts: tuple[Blast | None, ...],
+    occupants: Occupants,
+    setting: Setting,
+) -> Struck:
+    """Read an IFT roll against each occupant that it reaches."""
+    results, shielded = read_blasts(dice, original, blasts, setting)
+    vehicle, gun, stack = occupants
+    location = "none"
+    if on_vehicle and vehicle and not vehicle.is_wreck:
+        vehicle = dice.call(attack_vehicle, vehicle, original, turret, on_vehicle, setting.crew)
+        if on_vehicle.line == "armor":
+            location = "turret" if turret or on_vehicle.hull_down else "hull"
+    if not stack:
+        reading = on_vehicle and (on_vehicle.exposure if on_vehicle.line == "immune" else on_vehicle)
+        return Struck(
+            reading.column.result(original + reading.drm) if reading else "none", location, vehicle, gun, (), Group()
+        )
+    on_gun = None if setting.gun_crew is None else blasts[setting.gun_crew]
+    struck = dice.call(attack_infantry, results, shielded, on_gun, gun, stack, setting.gun_crew)
+    return Struck(struck.result, location, vehicle, *struck[3:]) if vehicle else struck
+
+
+def settle(dice: Dice, struck: Struck, stack: Stack, nerve: Nerve) -> Aftermath:
+    """The infantry take their blows."""
+    (units,) = dice.call(suffer, stack, struck.on_leaders, struck.blows, nerve) if any(stack) else (hide_all(stack),)
+    return Aftermath(struck.result, struck.location, struck.vehicle, struck.gun, units)
+
+
+def total_and_turret(faces: Faces) -> tuple[int, bool]:
+    """A DR, and whether it strikes the turret: its colored die is the lower (C3.9)."""
+    return faces[0] + faces[1], faces[0] < faces[1]

@@ -1,0 +1,76 @@
+"""The modifiers that ordnance takes on its To Hit roll, and all other fire on the IFT."""
+
+from hexspine.asl.attack import Attack
+from hexspine.asl.cover import Cover
+from hexspine.asl.targets import Target
+from hexspine.core.errors import ForbiddenError
+from hexspine.core.tally import Tally
+
+BLOCKING_HINDRANCE = 6
+
+_HANDICAPS = (
+    ("CX", "the firer is CX", "A4.51"),
+    ("encircled", "the firer is encircled", "A7.7"),
+    ("wire", "the firer is on wire", "B26.31"),
+    ("stun-marker", "the crew was stunned earlier", "D5.34"),
+)
+
+
+def check_line_of_sight(hindrance: int) -> None:
+    if hindrance >= BLOCKING_HINDRANCE:
+        raise ForbiddenError(f"hindrances that total +{BLOCKING_HINDRANCE} or more block the line of sight", "B.10")
+
+
+def add_handicaps(drm: Tally, firer: frozenset[str], overstacked: int) -> None:
+    for word, label, rule in _HANDICAPS:
+        if word in firer:
+            drm.add(1, label, rule)
+    drm.add(overstacked, "the firer is overstacked", "A5.12")
+
+
+def is_hazardous(attack: Attack) -> bool:
+    return "hazardous" in attack.target or "fording" in attack.target
+
+
+def is_running(target: Target, attack: Attack) -> bool:
+    """Infantry on foot that is open to FFNAM and FFMO (A4.6, A7.83)."""
+    mounted = "cavalry" in attack.target or "motorcyclist" in attack.target
+    return attack.is_first_fire and attack.target_moves and target.status != "pinned" and not mounted
+
+
+def add_movement(
+    drm: Tally,
+    target: Target,
+    attack: Attack,
+    cover: Cover,
+    hindrance: int,
+    *,
+    ordnance: bool = False,
+    open_ground: bool = True,
+) -> None:
+    """What infantry pay for moving. Hazardous Movement stands in place of the rest."""
+    if is_hazardous(attack):
+        label = "fording is Hazardous Movement" if "fording" in attack.target else "Hazardous Movement"
+        drm.add(-2, f"Case O: {label}" if ordnance else label, "C6.6" if ordnance else "A4.62")
+    elif is_running(target, attack):
+        if "assault-move" not in attack.target or target.status == "broken":
+            drm.add(
+                -1, "Case J3: FFNAM" if ordnance else "FFNAM: not Assault Movement", "C6.13" if ordnance else "A4.6"
+            )
+        if cover.in_the_open and not hindrance and open_ground:
+            drm.add(-1, "Case J4: FFMO" if ordnance else "FFMO: moving in Open Ground", "C6.14" if ordnance else "A4.6")
+
+
+def add_exposure(drm: Tally, attack: Attack) -> None:
+    """What infantry pay for being mounted or crowded."""
+    if "cavalry" in attack.target:
+        drm.add(-2, "the target is cavalry", "A13.5")
+    if "motorcyclist" in attack.target:
+        drm.add(-1, "the target is a motorcyclist", "D15.5")
+    drm.add(-attack.target_overstacked, "the target is overstacked", "A5.131")
+
+
+def as_the_players_rule(drm: Tally, attack: Attack) -> Tally:
+    if attack.total_drm is not None:
+        return drm.start(attack.total_drm, "the players' own total", "players")
+    return drm.add(attack.drm, "ruled by the players", "players")

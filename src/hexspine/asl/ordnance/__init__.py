@@ -1,0 +1,1 @@
+"""One shot by a Gun or other ordnance (Chapter C)."""

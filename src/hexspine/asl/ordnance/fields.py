@@ -1,0 +1,40 @@
+"""The fields of a shot."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from hexspine.asl.attack import Attack
+from hexspine.asl.pieces.given import GivenPiece
+from hexspine.asl.pieces.model import Ammo
+from hexspine.core.record import Spelled, word_list
+
+TargetType = Annotated[
+    Literal["vehicle", "infantry", "area"], Spelled({"VTT": "vehicle", "ITT": "infantry", "ATT": "area"})
+]
+
+
+class ShotFields(Attack):
+    gun: GivenPiece = Field(description="The Gun or vehicle that fires: a name, or as its counter reads")
+    ammo: Annotated[tuple[Ammo, ...], word_list(Ammo)] = Field(
+        (), description="The ammunition, or several kinds to try in turn (AP at armor, else HE)"
+    )
+    target_type: TargetType | None = Field(None, description="The Target Type (the first legal one)")
+    hexspines: int = Field(0, ge=0, le=3, description="Turned by the gun, its turret, or a turretless vehicle")
+    hull_hexspines: int = Field(0, ge=0, le=3, description="Turned by the hull of a vehicle with a turret")
+    acquired: Annotated[int, Field(ge=0, le=2)] = Field(0, description="The acquisition on the target: 0, 1 or 2")
+    mp_seen: float | None = Field(
+        None, ge=0, le=99, description="MP that the moving vehicle has spent in the other's LOS (in LOS throughout)"
+    )
+    ife: bool = Field(False, description="Use Infantry Firepower Equivalent (C2.29)")
+    immobilize: bool = Field(False, description="Try for Deliberate Immobilization (C5.7)")
+    ovr_prevention: bool = Field(False, description="The Gun is about to be overrun (C5.64)")
+    to_kill: int | None = Field(None, ge=1, le=40, description="A Basic To Kill number in place of the table's")
+
+    @model_validator(mode="after")
+    def _is_complete(self) -> Self:
+        if self.range is None:
+            raise ValueError("range: is required")
+        if len(set(self.ammo)) < len(self.ammo):
+            raise ValueError("ammo: lists the same kind twice")
+        return self

@@ -1,0 +1,164 @@
+"""A shot's plan: its numbers for the player, and their totals for the procedure."""
+
+from typing import NamedTuple
+
+from hexspine.asl.cover import Cover, cover_of
+from hexspine.asl.ordnance.ammunition import SMOKE, Load, loads
+from hexspine.asl.ordnance.handling import handling
+from hexspine.asl.ordnance.hitting import Aim
+from hexspine.asl.ordnance.legality import check_shot
+from hexspine.asl.ordnance.piercing import Piercing, Plate
+from hexspine.asl.ordnance.procedure import Round, Shelling, Smoke
+from hexspine.asl.ordnance.shelling import Numbers, round_firepower, shelling, smoke
+from hexspine.asl.ordnance.situation import Situation
+from hexspine.asl.ordnance.sweeping import sweeping
+from hexspine.asl.ordnance.to_hit import counts_lower_die_twice, firer_drm, to_hit_drm, to_hit_number
+from hexspine.asl.ordnance.to_kill import basic_to_kill, to_kill_number
+from hexspine.asl.pieces.model import Facing, Vehicle
+from hexspine.asl.vehicles.blasts import crew_exposure
+from hexspine.core.errors import ForbiddenError
+from hexspine.core.tally import Tally
+
+IMMOBILIZATION_RANGE = 6
+FACINGS: tuple[Facing, ...] = ("front", "side", "rear")
+
+
+class Plan(NamedTuple):
+    rounds: tuple[Round, ...]
+    numbers: Numbers
+    """Those of the first round, and any of a later one that differ, as `ap_to_kill_hull`."""
+
+
+def plan_shot(now: Situation) -> Plan:
+    check_shot(now)
+    plans = [plan_round(now, load) for load in ([None] if now.uses_ife else loads(now))]
+    numbers = plans[0][1]
+    for later, own in plans[1:]:
+        for name, number in own.items():
+            if name not in numbers or number.steps != numbers[name].steps:
+                number.title = f"{later.ammo}: {number.title}"
+                numbers[f"{later.ammo.lower()}_{name}"] = number
+    return Plan(tuple(round_ for round_, _ in plans), numbers)
+
+
+def plan_round(now: Situation, load: Load | None) -> tuple[Round, Numbers]:
+    """IFE has no `load`."""
+    numbers: Numbers = {}
+    aim = None
+    effect: Piercing | Shelling | Smoke | None
+    if load and load.target_type:
+        aim, effect = _aimed(now, load, numbers)
+    else:
+        effect = sweeping(now, numbers)
+    thresholds, numbers["rate_of_fire"], numbers["breakdown"] = handling(now, load)
+    if load and load.depletion is not None:
+        elite = "elite" in now.firer
+        depletion = Tally("Depletion Number", "C8.9").start(load.depletion - elite, f"its {load.ammo}", "C8.9")
+        numbers["depletion"] = depletion.add(elite, "elite", "C8.2")
+    return Round(load.ammo if load else "IFE", thresholds, aim, effect), numbers
+
+
+def _aimed(now: Situation, load: Load, numbers: Numbers) -> tuple[Aim, Piercing | Shelling | Smoke | None]:
+    shot, gun, location = now.shot, now.gun, now.location
+    vehicle = location.vehicle
+    targets = location.targets[:1] if load.target_type == "vehicle" else location.targets
+    if len(targets) < len(location.targets):
+        now.remarks.note("The Vehicle Target Type harms nothing else in the Location (C3.31).")
+    if now.is_machine_gun:
+        _check_machine_gun(now)
+    covers = {
+        target: cover_of(target, shot, location, now.charts, now.remarks, now.is_mortar)
+        for target in dict.fromkeys(targets)
+    }
+    firer = firer_drm(now, load)
+    drms = {target: to_hit_drm(now, load, firer, target, cover) for target, cover in covers.items()}
+    to_hit = numbers["to_hit"] = to_hit_number(now, load)
+    location.add_numbers(numbers, "drm", drms)
+    first = covers[targets[0]]
+
+    effect: Piercing | Shelling | Smoke | None = None
+    if shot.immobilize:
+        _check_immobilization(now, load, first)
+    elif load.ammo in SMOKE:
+        effect = smoke(now, load, covers)
+    elif load.target_type == "vehicle" and vehicle:
+        effect = _piercing(now, load, vehicle, first, numbers)
+    else:
+        effect = shelling(now, load, covers, numbers)
+    quick_firing = (15 <= gun.millimeters <= 40 or "multiple hits" in gun.marks) and gun.effect_rolls == 1
+    aim = Aim(
+        to_hit=to_hit.total,
+        drms=tuple(drms[target].total for target in targets),
+        target_type=str(load.target_type),
+        at_vehicle=vehicle is not None,
+        hull_down=first.hull_down,
+        lower_die_twice=counts_lower_die_twice(now),
+        criticals=not (shot.immobilize or now.is_machine_gun),
+        multiple_hits=quick_firing and gun.kind != "ATR" and load.target_type != "area" and not shot.immobilize,
+        facing_by_die=isinstance(effect, Piercing) and len(effect.plates) > 1,
+    )
+    if aim.lower_die_twice:
+        now.remarks.note(
+            "Case C4: the lower die counts twice toward the hit, but not for ROF, breakdown or location (C5.35)."
+        )
+    return aim, effect
+
+
+def _check_machine_gun(now: Situation) -> None:
+    shot = now.shot
+    halved = now.is_pinned or "concealed" in now.target or (shot.is_advancing_fire and now.gun.is_support_weapon)
+    if now.gun.kind == "MG" and halved:
+        raise ForbiddenError("a machine gun makes no To Hit roll when its firepower would be halved", "A9.61")
+
+
+def _check_immobilization(now: Situation, load: Load, cover: Cover) -> None:
+    vehicle = now.location.vehicle
+    if load.target_type != "vehicle" or not vehicle or not vehicle.is_armored or now.is_machine_gun:
+        reason = "needs a gun firing at an AFV on the Vehicle Target Type"
+    elif now.range > IMMOBILIZATION_RANGE:
+        reason = f"is only at {IMMOBILIZATION_RANGE} hexes or less"
+    elif cover.hull_down:
+        reason = "cannot be tried against a hull-down vehicle"
+    elif (basic_to_kill(now, load.ammo) or 0) <= (
+        weakest := min(vehicle.hull_armor(facing) or 0 for facing in FACINGS)
+    ):
+        reason = f"needs a Basic To Kill number above the weakest hull armor, which is {weakest}"
+    else:
+        return
+    raise ForbiddenError(f"Deliberate Immobilization {reason}", "C5.71")
+
+
+def _piercing(now: Situation, load: Load, vehicle: Vehicle, cover: Cover, numbers: Numbers) -> Piercing:
+    shot = now.shot
+    facings = [(shot.target_facing, shot.target_turret_facing or shot.target_facing)]
+    if now.range == 0 and vehicle.is_armored:
+        facings = [(facing, facing) for facing in FACINGS]
+        now.remarks.note("Inside the hex the colored die gives the facing: 1-2 rear, 3-4 side, 5-6 front (D3.2).")
+    elif vehicle.is_armored and "target_facing" not in shot.model_fields_set:
+        now.remarks.assume("the front is struck")
+    column = now.charts.column(round_firepower(now, load.ammo).total)
+    plates = []
+    for hull_facing, turret_facing in facings:
+        pair = []
+        for part, facing, armor in (
+            ("hull", hull_facing, vehicle.hull_armor(hull_facing)),
+            ("turret", turret_facing, vehicle.turret_armor(turret_facing)),
+        ):
+            number = critical = None
+            if worked := to_kill_number(now, load.ammo, part, facing, armor):
+                number, critical = worked[0].total, worked[0].total + worked[1]
+                if hull_facing == shot.target_facing or len(facings) == 1:
+                    numbers[f"to_kill_{part}"] = worked[0]
+            table = (
+                "unarmored" if armor is None else "MG" if now.is_machine_gun else "HE" if load.ammo == "HE" else "AP"
+            )
+            exposure = (
+                crew_exposure(vehicle, shot, column, now.remarks, bare=armor is None)
+                if now.location.setting.crew
+                else None
+            )
+            pair.append(
+                Plate(number, critical, table, part == "turret", vehicle.burns_easily, cover.hull_down, exposure)
+            )
+        plates.append((pair[0], pair[1]))
+    return Piercing(tuple(plates), now.gun.effect_rolls)

@@ -1,0 +1,190 @@
+"""One shot from the first die to the last, given its plan."""
+
+from typing import NamedTuple
+
+from hexspine.asl.infantry.stack import NOTHING, Blow
+from hexspine.asl.infantry.units import Unit
+from hexspine.asl.location import (
+    Aftermath,
+    Blast,
+    Occupants,
+    Setting,
+    Struck,
+    VehicleBlast,
+    settle,
+    strike,
+    total_and_turret,
+    untouched,
+)
+from hexspine.asl.ordnance.hitting import Aim, Strike, follow_up, roll_to_hit
+from hexspine.asl.ordnance.piercing import KEEPS_THE_BEST, Piercing, pierce
+from hexspine.asl.ordnance.upkeep import Handling, Upkeep, read_upkeep, upkeep_in_words
+from hexspine.asl.rolls import IFT, RANDOM_SELECTION
+from hexspine.asl.vehicles.damage import Condition, breathe_phosphorus, take_damage
+from hexspine.core.dice import Dice, Faces, Group, hide_all
+
+
+class Shelling(NamedTuple):
+    """An effect on the IFT. Each pair is for an ordinary hit and for a Critical Hit."""
+
+    on_vehicle: tuple[VehicleBlast, VehicleBlast] | None
+    blasts: tuple[tuple[Blast, Blast], ...]
+
+
+class Smoke(NamedTuple):
+    counter: str
+    """The counter to place."""
+    crew_drms: tuple[int, int] | None = None
+    unit_drms: tuple[tuple[int, int], ...] | None = None
+    """Under WP, the DRM of each morale check: after an ordinary hit and after a Critical Hit (A24.31)."""
+
+
+class Round(NamedTuple):
+    ammo: str
+    handling: Handling
+    aim: Aim | None
+    """None for canister and IFE."""
+    effect: Piercing | Shelling | Smoke | None
+    """None for Deliberate Immobilization."""
+
+
+class Fired(NamedTuple):
+    hit: str
+    upkeep: Upkeep
+    supplies: tuple[str, ...]
+    """What was found of each round that was tried."""
+    result: str
+    location: str
+    vehicle: Condition | None
+    target_gun: str | None
+    units: Group[Unit | None]
+
+    @property
+    def low_ammo(self) -> bool:
+        return self.upkeep.low_ammo
+
+
+def fire(dice: Dice, rounds: tuple[Round, ...], occupants: Occupants, setting: Setting) -> Fired:
+    """Try each round in turn until one is there (C8.9), and resolve it."""
+    supplies: tuple[str, ...] = ()
+    for ammo, handling, aim, effect in rounds:
+        hit, after = "none", None
+        if aim:
+            upkeep, struck = roll_to_hit(dice, aim, handling)
+            dice.tell(upkeep_in_words, upkeep, handling, ammo)
+            if struck:
+                struck = follow_up(dice, aim, struck)
+                hit = struck.grades[0]
+                if hit != "miss" or len(set(struck.grades)) > 1:
+                    after = dice.call(take_effect, struck, effect, occupants, setting)
+        else:
+            upkeep, original = dice.read(IFT, _read_without_aim, handling)
+            dice.tell(upkeep_in_words, upkeep, handling, ammo)
+            if upkeep.goes_off and isinstance(effect, Shelling):
+                hit, after = "hit", dice.call(_sweep, original, effect, occupants, setting)
+        supplies += (upkeep.ammo,)
+        if not upkeep.may_reload:
+            break
+    return Fired(hit, upkeep, supplies, *(after or untouched(occupants)))
+
+
+def _read_without_aim(faces: Faces, handling: Handling) -> tuple[Upkeep, int]:
+    return read_upkeep(faces, handling), sum(faces)
+
+
+def _sweep(dice: Dice, original: int, shelling: Shelling, occupants: Occupants, setting: Setting) -> Aftermath:
+    """Canister and IFE, whose one roll is read against everything there."""
+    on_vehicle = shelling.on_vehicle and shelling.on_vehicle[0]
+    blasts = tuple([ordinary for ordinary, _ in shelling.blasts])
+    struck = dice.call(strike, original, False, on_vehicle, blasts, occupants, setting)
+    return settle(dice, struck, occupants.units, setting.nerve)
+
+
+def take_effect(
+    dice: Dice, hit: Strike, effect: Piercing | Shelling | Smoke | None, occupants: Occupants, setting: Setting
+) -> Aftermath:
+    vehicle = occupants.vehicle
+    location = "none" if not vehicle or hit.grades[0] == "miss" else "turret" if hit.turret else "hull"
+    if isinstance(effect, Shelling | Smoke):
+        struck = (
+            dice.call(_shell, hit, effect, occupants, setting)
+            if isinstance(effect, Shelling)
+            else _smoke(dice, hit, effect, occupants, setting)
+        )
+        after = settle(dice, struck, occupants.units, setting.nerve)
+        return after._replace(location=location) if after.location == "none" else after
+    if vehicle and effect:
+        critical = hit.grades[0] == "critical"
+        plates = effect.plates[hit.facing]
+        vehicle = pierce(dice, vehicle, plates, hit.turret, critical, effect.rolls, hit.twice, setting.crew)
+    elif vehicle:
+        dice.tell("a turret hit does nothing (C5.72)" if hit.turret else "the vehicle is immobilized (C5.72)")
+        vehicle = take_damage(dice, vehicle, "none" if hit.turret else "immobilized", setting.crew)
+        dice.about(None)
+    return Aftermath("none", location, vehicle, occupants.gun, hide_all(occupants.units))
+
+
+def _who_takes_the_critical(dice: Dice, grades: tuple[str, ...], occupants: Occupants) -> list[int | None]:
+    """For each target: None if it is missed, else 1 if it takes the Critical Hit and 0 if not (C3.74)."""
+    gone = [occupants.vehicle.is_wreck] if occupants.vehicle else []
+    gone += [bool(unit and unit.is_gone) for unit in occupants.units]
+    takes = [None if grade == "miss" else 0 for grade in grades]
+    candidates = [place for place, grade in enumerate(grades) if grade == "critical" and not gone[place]]
+    if len(candidates) > 1:
+        dice.prompt(
+            "one die for each of {} targets, any vehicle first: the highest take the Critical Hit", len(candidates)
+        )
+        picked, _ = dice.select(RANDOM_SELECTION, 1, (True,) * len(candidates))
+        candidates = [place for place, chosen in zip(candidates, picked, strict=True) if chosen]
+        dice.tell(_critical_falls_on, candidates, occupants.vehicle is not None)
+    for place in candidates:
+        takes[place] = 1
+    return takes
+
+
+def _critical_falls_on(_: Faces, places: list[int], after_vehicle: bool) -> str:
+    names = ["the vehicle" if place < after_vehicle else f"{{{place - after_vehicle}}}" for place in places]
+    return f"the Critical Hit falls on {', '.join(names)} (C3.74)"
+
+
+def _shell(dice: Dice, hit: Strike, shelling: Shelling, occupants: Occupants, setting: Setting) -> Struck:
+    takes = _who_takes_the_critical(dice, hit.grades, occupants)
+    on_vehicle = None
+    if shelling.on_vehicle and (take := takes.pop(0)) is not None:
+        on_vehicle = shelling.on_vehicle[take]
+    blasts = tuple([None if take is None else pair[take] for pair, take in zip(shelling.blasts, takes, strict=True)])
+    dice.prompt(_reading, on_vehicle, blasts)
+    if on_vehicle and on_vehicle.line == "armor":
+        original, turret = dice.read(IFT, total_and_turret)
+    else:
+        original, turret = dice.call(_lowest_of, 1 + hit.twice), False
+    return strike(dice, original, turret, on_vehicle, blasts, occupants, setting)
+
+
+def _lowest_of(dice: Dice, rolls: int) -> int:
+    if rolls == 1:
+        return dice.total(IFT)
+    dice.note(KEEPS_THE_BEST)
+    lowest = min(dice.total(IFT), dice.total(IFT))
+    dice.tell("the firer keeps the {} (C3.8)", lowest)
+    return lowest
+
+
+def _reading(on_vehicle: VehicleBlast | None, blasts: tuple[Blast | None, ...]) -> str:
+    readings = dict.fromkeys(
+        f"the {each.column.firepower:g} column at {each.drm:+}" for each in (on_vehicle, *blasts) if each
+    )
+    return " and ".join(readings)
+
+
+def _smoke(dice: Dice, hit: Strike, smoke: Smoke, occupants: Occupants, setting: Setting) -> Struck:
+    dice.tell("place {}", smoke.counter)
+    vehicle, blows = occupants.vehicle, [NOTHING] * len(occupants.units)
+    if smoke.unit_drms is not None:
+        takes = _who_takes_the_critical(dice, hit.grades, occupants)
+        if vehicle and (take := takes.pop(0)) is not None and smoke.crew_drms and setting.crew:
+            vehicle = breathe_phosphorus(dice, vehicle, smoke.crew_drms[take], smoke.crew_drms[0] <= -2, setting.crew)
+        each = zip(smoke.unit_drms, takes, strict=True)
+        blows = [NOTHING if take is None else Blow("", "MC", drms[take]) for drms, take in each]
+    result = "NMC" if blows and blows[0].check else "none"
+    return Struck(result, "none", vehicle, occupants.gun, tuple(blows), hide_all(blows))

@@ -1,0 +1,126 @@
+"""The question `asl.shot`."""
+
+from collections.abc import Callable
+from functools import partial
+from operator import attrgetter
+from typing import Any
+
+from hexspine.asl.charts import Charts
+from hexspine.asl.infantry.fates import YES_NO, yes_no
+from hexspine.asl.location import RESULTS, WEAPON_FATES
+from hexspine.asl.ordnance.ammunition import SMOKE, ordinary_round
+from hexspine.asl.ordnance.fields import ShotFields
+from hexspine.asl.ordnance.headline import headline
+from hexspine.asl.ordnance.plan import Plan, plan_shot
+from hexspine.asl.ordnance.procedure import fire
+from hexspine.asl.ordnance.series import Series, fire_on
+from hexspine.asl.ordnance.situation import Situation
+from hexspine.asl.ordnance.upkeep import NEVER
+from hexspine.asl.sniper_alert import sniper_alert
+from hexspine.core.errors import MalformedError
+from hexspine.core.ruling import Fact, Ruling, Trial
+
+MARKERS = ("none", "prep-fire", "first-fire", "final-fire", "bounding-fire", "intensive-fire", "no-fire")
+
+
+class Shot(ShotFields):
+    """One shot by a Gun, a mortar or a vehicle: what to roll, why, and the chances."""
+
+    first_fields = ("gun", "at", "range")
+
+    def ruling(self, rules: Charts) -> Ruling:
+        now = Situation(self, rules)
+        if "phase" not in self.model_fields_set:
+            now.remarks.assume("Prep Fire")
+        if "terrain" not in self.model_fields_set:
+            now.remarks.assume("the target is in Open Ground")
+        plan = plan_shot(now)
+        location = now.location
+        first = plan.rounds[0]
+        trials = _trials(now, plan)
+        fallback = _fallback(now, plan)
+        if fallback:
+            later = Situation(self.model_copy(update={"ammo": (first.ammo, fallback)}), rules)
+            for trial in _trials(later, plan_shot(later)):
+                facts = [fact._replace(name=f"_{fact.name}") for fact in trial.facts]
+                trials.append(trial._replace(facts=facts))
+        return Ruling(
+            now.remarks,
+            plan.numbers,
+            trials,
+            partial(headline, first=first, location=location, fallback=fallback, repeat=trials[0].rule is fire_on),
+            location.subjects(),
+            sniper_alert(self.san, self.firer_san, now.remarks),
+        )
+
+
+def _fallback(now: Situation, plan: Plan) -> str | None:
+    """The ordinary round that a player would fire on finding none of a special one."""
+    first = plan.rounds[0]
+    if len(plan.rounds) > 1 or first.handling.depletion == NEVER or first.ammo in SMOKE:
+        return None
+    try:
+        return ordinary_round(now)
+    except MalformedError:
+        return None
+
+
+def _trials(now: Situation, plan: Plan) -> list[Trial]:
+    one_shot = (plan.rounds, now.location.occupants, now.location.setting)
+    of_first_shot, at_the_end = shot_facts(now, plan)
+    if (
+        now.shot.repeat
+        and any(round_.handling.rate_of_fire for round_ in plan.rounds)
+        and plan.rounds[0].ammo not in SMOKE
+    ):
+        return [Trial(fire_on, (Series(now, plan.rounds),), at_the_end), Trial(fire, one_shot, of_first_shot)]
+    if now.shot.repeat:
+        now.remarks.note(
+            "There is one shot only: "
+            + ("SMOKE is not repeated." if plan.rounds[0].ammo in SMOKE else "it has no ROF to keep.")
+        )
+    return [Trial(fire, one_shot, of_first_shot + at_the_end)]
+
+
+def shot_facts(now: Situation, plan: Plan) -> tuple[list[Fact], list[Fact]]:
+    """The facts that describe the first shot, and those that describe how things end."""
+    first, location = plan.rounds[0], now.location
+    at_vehicle = bool(first.aim and first.aim.target_type == "vehicle")
+    of_first_shot = [
+        Fact("hit", "Hit", attrgetter("hit"), ("none", "miss", "hit", "critical"), minor=not first.aim),
+        Fact("location", "Location", attrgetter("location"), ("none", "hull", "turret"), minor=True),
+    ]
+    if location.slots or not at_vehicle:
+        minor = at_vehicle or bool(location.units or location.vehicle)
+        of_first_shot.append(Fact("result", "IFT result", attrgetter("result"), RESULTS, minor=minor))
+
+    def upkeep(name: str, title: str, read: Callable[[Any], str], values: tuple[str, ...], minor: bool = True) -> Fact:
+        return Fact(name, title, lambda result: read(result.upkeep), values, minor=minor)
+
+    may_not_fire = plan.rounds[-1].handling.depletion != NEVER
+    at_the_end = [
+        *location.facts(),
+        upkeep(
+            "rof",
+            "ROF",
+            lambda last: "kept" if last.keeps_rof else "lost",
+            ("kept", "lost"),
+            now.shot.repeat or may_not_fire,
+        ),
+        upkeep("marker", "Counter", attrgetter("marker"), MARKERS),
+        upkeep("gun", "Own gun", attrgetter("gun"), WEAPON_FATES, first.handling.malfunction == 12),
+        Fact(
+            "ammo",
+            first.ammo,
+            lambda result: result.supplies[0],
+            ("remains", "last", "none"),
+            minor=first.handling.depletion == NEVER,
+        ),
+    ]
+    if first.handling.low_ammo != NEVER:
+        at_the_end.append(Fact("low_ammo", "Low Ammo", lambda result: yes_no(result.low_ammo), YES_NO))
+    if now.shot.ovr_prevention:
+        at_the_end.append(
+            upkeep("firer", "Own crew", attrgetter("firer"), ("unharmed", "pinned", "broken", "eliminated"), False)
+        )
+    return of_first_shot, at_the_end

@@ -1,0 +1,147 @@
+"""How a hit reads on the IFT (C.6, C3.33, C3.71, C8.31), and what SMOKE does (C8.5, A24.31)."""
+
+from hexspine.asl.charts import Column
+from hexspine.asl.cover import CREW_EXPOSED, Cover, gunshield_of
+from hexspine.asl.firepower import column_number, positive_steps, residual_firepower
+from hexspine.asl.location import Blast, VehicleBlast
+from hexspine.asl.modifiers import add_handicaps, add_movement
+from hexspine.asl.ordnance.ammunition import PIERCING, Load
+from hexspine.asl.ordnance.procedure import Shelling, Smoke
+from hexspine.asl.ordnance.situation import Situation
+from hexspine.asl.pieces.model import Ammo, Vehicle
+from hexspine.asl.targets import Target, is_exposed
+from hexspine.asl.vehicles.blasts import armor_drm, crew_exposure
+from hexspine.core.tally import Amount, Tally, Worked
+
+Numbers = dict[str, Worked[float]]
+
+HEAVY_PAYLOAD_STEP = 8
+
+
+def round_firepower(now: Situation, ammo: Ammo) -> Amount:
+    """The firepower of one round: HE by its caliber, and the rest by their HE Equivalency."""
+    gun, charts = now.unlimbered, now.charts
+    firepower = Amount("Firepower", "C.6")
+    he = charts.he_firepower(gun.millimeters)
+    if ammo == "HE":
+        return firepower.add(he, f"{gun.millimeters:g}mm HE", "C.6")
+    if now.is_machine_gun or (gun.millimeters < 20 and gun.ife):
+        return firepower.add(gun.ife, "its own firepower", "D.8")
+    if ammo == "HEAT":
+        equivalent = 12 if gun.millimeters == 37 else charts.column(he, -1).firepower
+    else:
+        equivalent = 2 if ammo == "AP" and gun.millimeters >= 37 and not gun.is_squeeze_bore else 1
+    return firepower.add(equivalent, f"HE Equivalency of {ammo}", "C8.31")
+
+
+def shelling(now: Situation, load: Load, covers: dict[Target, Cover], numbers: Numbers) -> Shelling:
+    """Also adds the `column` and `effect_drm` of the first target to `numbers`, and those of others that differ."""
+    shot, location, charts = now.shot, now.location, now.charts
+    firepower = round_firepower(now, load.ammo)
+    doubled = 2 * firepower.total
+    critical_column = charts.column(doubled)
+    payload = -max(0, int(doubled - charts.columns[-1].firepower) // HEAVY_PAYLOAD_STEP)
+    if load.target_type == "area":
+        firepower.times(0.5, "Area Target Type", "C3.33")
+    if load.ammo == "HE" and (shot.terrain == "marsh" or "fording" in now.target):
+        firepower.times(0.5, "HE into marsh" if shot.terrain == "marsh" else "HE at fording troops", "C3.53")
+    column = charts.column(firepower.total)
+    numbers["column"] = column_number(firepower, column)
+
+    tallies: dict[Target, Tally] = {}
+    on_vehicle = None
+    blasts: dict[Target, tuple[Blast, Blast]] = {}
+    for target, cover in covers.items():
+        drm = tallies[target] = Tally("Effect DRM", "C.3")
+        if load.target_type == "area":
+            drm.add(cover.tem, cover.label, cover.rule)
+        if target.kind == "vehicle" and location.vehicle:
+            on_vehicle = _on_vehicle(now, load, location.vehicle, cover, drm, column, critical_column, payload)
+            continue
+        drm.add(-cover.air_burst, "air bursts", "B13.3")
+        drm.add(-target.flamethrowers, "the target has a flamethrower", "A22.4")
+        critical = Tally("", "").add(payload - cover.tem - cover.air_burst - target.flamethrowers, "", "")
+        add_movement(critical, target, shot, cover, shot.hindrance)
+        if target.kind == "gun":
+            shield = gunshield_of(shot, location, now.remarks, now.is_mortar)
+            shield = max(0, shield - cover.tem) if load.target_type == "area" else shield
+            ordinary = Blast(column, drm.total, shield, "AP" if load.ammo in PIERCING else "HE")
+            blasts[target] = (ordinary, Blast(critical_column, critical.total, 0, "critical"))
+        else:
+            blasts[target] = (Blast(column, drm.total), Blast(critical_column, critical.total))
+    location.add_numbers(numbers, "effect_drm", tallies)
+
+    if shot.is_first_fire and load.ammo not in PIERCING and not now.is_intensive and location.slots:
+        outside = Tally("", "").add(shot.hindrance, "", "")
+        add_handicaps(outside, now.firer, shot.overstacked)
+        cover = covers[location.slots[0]]
+        from_outside = positive_steps(outside) + (cover.tem if cover.label == shot.hexside else 0)
+        numbers["residual"] = residual_firepower(column, from_outside, charts, cover.air_burst)
+        now.remarks.note("Ordnance leaves Residual FP only after a hit, and only if it gives up its ROF (A8.25).")
+    if load.ammo == "HE" and now.gun.millimeters >= 70 and "building" in charts.ground[shot.terrain].traits:
+        now.remarks.note("A KIA from HE of 70mm or more may rubble the building (B24.11); that is not covered.")
+    return Shelling(on_vehicle, tuple(blasts[slot] for slot in location.slots))
+
+
+def _on_vehicle(
+    now: Situation,
+    load: Load,
+    vehicle: Vehicle,
+    cover: Cover,
+    drm: Tally,
+    column: Column,
+    critical_column: Column,
+    payload: int,
+) -> tuple[VehicleBlast, VehicleBlast]:
+    shot, area, direct = now.shot, load.target_type == "area", not now.is_mortar
+    tem = 0 if not area or cover.label == shot.hexside else cover.tem
+    overhead = now.is_mortar and "air bursts" in now.charts.ground[shot.terrain].traits
+    if overhead:
+        tem = 0
+    exposure = crew_exposure(vehicle, shot, column, now.remarks, tem=tem, lowered=int(overhead))
+    if not vehicle.is_armored or cover.air_burst:
+        if vehicle.is_armored:
+            now.remarks.note("Under air bursts an open-topped AFV counts as unarmored, with no TEM (D5.311).")
+        else:
+            drm.add(-cover.air_burst, "air bursts", "B13.3")
+        critical = payload - cover.tem - (cover.air_burst and not vehicle.is_armored)
+        return (
+            VehicleBlast("star", column, drm.total, cover.hull_down, exposure, direct),
+            VehicleBlast("star", critical_column, critical, cover.hull_down, exposure, direct),
+        )
+    if not area:
+        now.remarks.note("The Infantry Target Type cannot harm an AFV, only its exposed crew (C3.32).")
+        blast = VehicleBlast("immune", column, 0, cover.hull_down, exposure)
+        return blast, blast
+    if overhead and exposure:
+        now.remarks.note(
+            "Our reading: air bursts reach the exposed crew, but a closed-topped AFV keeps its +1 for woods."
+        )
+    if cover.hull_down:
+        now.remarks.note("Our reading: area fire that hits a hull-down vehicle strikes its turret (C3.332).")
+    before = drm.total
+    armor_drm(vehicle, drm)
+    return (
+        VehicleBlast("armor", column, drm.total, cover.hull_down, exposure, direct),
+        VehicleBlast("armor", critical_column, drm.total - before + payload, cover.hull_down, exposure, direct),
+    )
+
+
+def smoke(now: Situation, load: Load, covers: dict[Target, Cover]) -> Smoke:
+    is_wp = load.ammo == "WP"
+    full = now.shot.phase == "PFPh"
+    hindrance = 2 + full - is_wp
+    counter = f"a {'' if full else 'Dispersed '}{'WP' if is_wp else 'Smoke'} counter, hindrance +{hindrance} (C8.5-.6)"
+    now.remarks.note("SMOKE must be fired before anything else in the phase, and ends any acquisition (C8.5, C6.56).")
+    if not is_wp:
+        return Smoke(counter)
+    location, vehicle = now.location, now.location.vehicle
+    crew = None
+    if vehicle and (not vehicle.is_armored or vehicle.open_topped or is_exposed(vehicle, now.target, now.remarks)):
+        crew = (-CREW_EXPOSED * vehicle.is_armored,) * 2
+    now.remarks.note("WP forces a NMC that TEM helps, or hinders after a Critical Hit or air bursts (A24.31).")
+    woods = now.charts.ground[now.shot.terrain].tem
+    drms = [
+        (woods,) * 2 if covers[slot].air_burst else (-covers[slot].tem, covers[slot].tem) for slot in location.slots
+    ]
+    return Smoke(counter, crew, tuple(drms))

@@ -1,0 +1,52 @@
+"""All that is known of a shot before its ammunition is chosen."""
+
+from hexspine.asl.charts import Charts
+from hexspine.asl.ordnance.fields import ShotFields
+from hexspine.asl.pieces.model import Gun, Vehicle
+from hexspine.asl.targets import Location
+from hexspine.core.errors import ForbiddenError
+from hexspine.core.ruling import Remarks
+
+
+class Situation:
+    def __init__(self, shot: ShotFields, charts: Charts) -> None:
+        self.shot, self.charts, self.remarks = shot, charts, Remarks()
+        self.firer, self.target = shot.firer, shot.target
+        self.range = shot.range or 0
+        self.unlimbered = _main_armament(shot.gun)
+        """The gun as its firing side reads, which always gives the To Kill number (C2.21)."""
+        self.gun = _limbered(self.unlimbered) if "limbered" in self.firer else self.unlimbered
+        self.location = Location(shot, self.gun.nation, charts, self.remarks)
+
+        gun = self.gun
+        self.is_mortar = gun.kind == "MTR"
+        self.is_machine_gun = gun.kind == "MG" or (gun.millimeters < 15 and gun.kind != "ATR")
+        self.uses_ife = shot.ife
+        self.is_cramped = "cramped" in charts.ground[shot.firer_terrain].traits
+        marked = bool(self.firer & {"first-fire", "final-fire"}) or shot.phase in ("SFF", "FPF")
+        self.is_sustained = marked and self.uses_ife
+        self.is_intensive = "intensive" in self.firer or (marked and not self.uses_ife)
+        # A pinned crew in a closed-topped AFV only buttons up (A7.82).
+        self.is_pinned = "pinned" in self.firer and (gun.open_topped or not gun.on_vehicle)
+        self.turns = 0 if gun.is_support_weapon or shot.phase == "MPh" else shot.hexspines
+        self.hull_turns = shot.hull_hexspines if gun.on_vehicle and shot.phase != "MPh" else 0
+        for note in gun.notes:
+            self.remarks.note(f"{gun.title}: {note}")
+
+
+def _main_armament(piece: Gun | Vehicle) -> Gun:
+    if isinstance(piece, Gun):
+        return piece
+    if piece.gun is None:
+        raise ForbiddenError(f"the {piece.title} has no main armament that fires on the To Hit Table", "D1.3")
+    if piece.gun.on_vehicle:
+        return piece.gun
+    return piece.gun.model_copy(update={"on_vehicle": True, "open_topped": piece.open_topped or not piece.is_armored})
+
+
+def _limbered(gun: Gun) -> Gun:
+    if gun.on_vehicle or gun.is_support_weapon or "QSU" in gun.marks:
+        raise ForbiddenError("this weapon is never limbered", "C10.23")
+    if gun.limbered is None:
+        raise ForbiddenError("a Gun cannot fire limbered unless its limbered side shows values to fire with", "C10.24")
+    return gun.model_copy(update=gun.limbered.model_dump(exclude_none=True))

@@ -1,0 +1,194 @@
+"""Who and what is in the target Location."""
+
+from collections.abc import Mapping, Sequence
+from operator import attrgetter
+from typing import Any, Literal, NamedTuple
+
+from hexspine.asl.attack import Attack
+from hexspine.asl.charts import Charts
+from hexspine.asl.infantry.fates import unit_facts, unit_name
+from hexspine.asl.infantry.listing import Listed
+from hexspine.asl.infantry.morale import Nerve
+from hexspine.asl.infantry.units import Unit, unit_of
+from hexspine.asl.location import WEAPON_FATES, Occupants, Setting
+from hexspine.asl.nations import Nation, usual_enemy
+from hexspine.asl.pieces.model import Vehicle
+from hexspine.asl.vehicles.damage import CREW_FATES, VEHICLE_FATES, Condition, Crew
+from hexspine.core.errors import MalformedError
+from hexspine.core.ruling import Fact, Remarks
+from hexspine.core.tally import Worked
+
+
+class Target(NamedTuple):
+    """What the modifiers need to know of one occupant. Occupants that are equal in this share their numbers."""
+
+    kind: Literal["vehicle", "gun", "infantry"]
+    concealed: bool = False
+    status: str = ""
+    """`pinned` or `broken`, where that bears on fire at a mover."""
+    flamethrowers: int = 0
+
+
+class Location:
+    """The occupants, as the player described them."""
+
+    def __init__(self, attack: Attack, firing_nation: Nation, charts: Charts, remarks: Remarks) -> None:
+        self.vehicle, self.gun = attack.target_vehicle, attack.target_gun
+        self.units: list[tuple[int, Listed]] = []
+        """Each listed unit but the weapons, with its number in the list."""
+        flamethrowers: list[int] = []
+        for number, listed in enumerate(attack.target_units, 1):
+            if listed.counter == "sniper":
+                raise MalformedError("target_units: a sniper cannot be fired at; ask asl.sniper-check")
+            if not listed.is_weapon:
+                self.units.append((number, listed))
+                flamethrowers.append(int("flamethrower" in attack.target))
+            elif listed.counter == "FT" and flamethrowers:
+                flamethrowers[-1] += "flamethrower" not in attack.target
+                remarks.assume(f"the {self.units[-1][1].counter} holds the flamethrower")
+            else:
+                remarks.note(f"A KIA may also wreck the {listed.counter} (A9.74); that die is not rolled here.")
+
+        piece = self.gun or self.vehicle
+        nation = attack.target_nation or (piece and piece.nation) or usual_enemy(firing_nation)
+        stack: list[Unit | None] = [unit_of(listed, nation, charts, remarks) for _, listed in self.units]
+        if any(unit and unit.counter.size not in ("crew", "hero", "dummy") for unit in stack):
+            defaults = [f"{nation.title()}"] * (attack.target_nation is None)
+            defaults += ["ELR 3"] * ("elr" not in attack.model_fields_set)
+            if defaults:
+                remarks.assume(f"the units fired at are {', '.join(defaults)}")
+
+        concealed = "concealed" in attack.target
+        self.slots = [
+            Target("infantry", concealed or "concealed" in listed.words, _status(attack, listed), held)
+            for (_, listed), held in zip(self.units, flamethrowers, strict=True)
+        ]
+        """One for each member of the stack."""
+        gun_crew = self._gun_crew(stack, remarks) if self.gun else None
+        if gun_crew == len(stack) or not (stack or self.vehicle):
+            stack.append(None)
+            self.slots.append(Target("infantry", concealed, "", int("flamethrower" in attack.target)))
+        if gun_crew is not None:
+            self.slots[gun_crew] = self.slots[gun_crew]._replace(kind="gun")
+        self.gun_crew = None if gun_crew is None else stack[gun_crew]
+
+        self.targets = [Target("vehicle", concealed)] * bool(self.vehicle) + self.slots
+        """The vehicle, if there is one, and then the slots."""
+        self.occupants = Occupants(Condition() if self.vehicle else None, "working" if self.gun else None, tuple(stack))
+        nerve = Nerve(attack.elr, int("encircled" in attack.target)) if self.units else Nerve(0)
+        self.setting = Setting(nerve, crew_of(self.vehicle) if self.vehicle else None, gun_crew)
+        _remark_on_gaps(attack, self, remarks)
+
+    def _gun_crew(self, stack: list[Unit | None], remarks: Remarks) -> int:
+        for size in ("crew", "HS", "squad"):
+            for place, unit in enumerate(stack):
+                if unit and unit.counter.size == size:
+                    if size != "crew" or len(stack) > 1:
+                        remarks.assume(f"{unit_name(*self.units[place])} mans the Gun")
+                    return place
+        remarks.assume("a crew mans the Gun (list it, as in '2-2-8 crew', to see its fate)")
+        return len(stack)
+
+    def add_numbers(self, numbers: dict[str, Worked[Any]], name: str, each: Mapping[Target, Worked[Any]]) -> None:
+        """Give the first target's number as `name`, and that of any other target that differs as `unit_2_name`."""
+        first = numbers[name] = each[self.targets[0]]
+        shown = [first.steps]
+        for place, slot in enumerate(self.slots):
+            number = each.get(slot)
+            if number and number.steps not in shown:
+                shown.append(number.steps)
+                alike = [listed for (_, listed), other in zip(self.units, self.slots, strict=False) if other == slot]
+                number.title += f" against {', '.join(dict.fromkeys(map(str, alike))) or 'the Gun'}"
+                numbers[f"unit_{self.units[place][0]}_{name}" if alike else f"target_gun_{name}"] = number
+
+    def subjects(self) -> dict[int | str, str]:
+        names: dict[int | str, str] = {place: unit_name(*unit) for place, unit in enumerate(self.units)}
+        names[len(self.units)] = "the Gun's crew" if self.gun else "the infantry"
+        return names | {"crew": "the vehicle's crew"}
+
+    def facts(self) -> list[Fact]:
+        """The facts of a result that has the occupants' `vehicle`, `target_gun` and `units`."""
+        facts = []
+        if self.vehicle:
+            facts.append(Fact("vehicle", self.vehicle.title, attrgetter("vehicle.fate"), VEHICLE_FATES))
+            if self.setting.crew:
+                facts.append(Fact("crew", "Its crew", attrgetter("vehicle.crew"), CREW_FATES, minor=True))
+        if self.gun:
+            facts.append(Fact("target_gun", self.gun.title, attrgetter("target_gun"), WEAPON_FATES))
+        for place, ((number, listed), unit) in enumerate(zip(self.units, self.occupants.units, strict=False)):
+            if unit:
+                facts += unit_facts(place, number, listed, unit)
+        return facts
+
+
+def _status(attack: Attack, listed: Listed) -> str:
+    return next((word for word in ("pinned", "broken") if word in listed.words and attack.is_first_fire), "")
+
+
+def crew_of(vehicle: Vehicle) -> Crew | None:
+    """An AFV's crew has its nation's best morale, and any other that of its first line (D5.1)."""
+    described = vehicle.is_armored or vehicle.gun or vehicle.morale or vehicle.crew_survival is not None
+    if vehicle.unarmed or not described:
+        return None
+    usual = (
+        8
+        if vehicle.nation is None
+        else 8 - (vehicle.nation in ("american", "italian", "axis minor", "chinese")) - (not vehicle.is_armored)
+    )
+    return Crew(vehicle.morale or usual, vehicle.crew_survival, bool(vehicle.gun and vehicle.gun.mount == "1MT"))
+
+
+def is_exposed(vehicle: Vehicle, words: frozenset[str], remarks: Remarks) -> bool:
+    """Whether an AFV's crew is CE (D5.2-.3)."""
+    if "CE" not in words and "BU" not in words:
+        remarks.assume("the target's crew is exposed" if vehicle.open_topped else "the target is buttoned up")
+    return "CE" in words or (vehicle.open_topped and "BU" not in words)
+
+
+def _remark_on_gaps(attack: Attack, location: Location, remarks: Remarks) -> None:
+    for piece in (location.vehicle, location.gun):
+        for note in piece.notes if piece else ():
+            remarks.note(f"{piece.title if piece else ''}: {note}")
+    if location.vehicle and location.units:
+        remarks.assume("the units are on foot beside the vehicle (Passengers and Riders are not covered)")
+    if location.vehicle and attack.target_overstacked:
+        remarks.note("A near miss may strike another vehicle in an overstacked hex (A5.132); that is not covered.")
+    if attack.target & {"cavalry", "motorcyclist"}:
+        remarks.note(
+            "What befalls mounts, and Bailing Out (A13.51, D15.5), is not covered: these are infantry results."
+        )
+    idle = {word for _, listed in location.units for word in listed.words & {"CX", "stealthy", "lax"}}
+    if idle:
+        remarks.note(f"Being {' or '.join(sorted(idle))} makes no difference to a unit that is fired at.")
+
+
+def as_they_now_are(attack: Attack, occupants: Occupants, revealed: bool) -> tuple[tuple[str, Any], ...]:
+    """The changes to an attack's fields that earlier shots have made, as far as they bear on the next."""
+    words: frozenset[str] = attack.target - {"concealed"} if revealed else attack.target
+    if occupants.vehicle and occupants.vehicle.is_halted and attack.target_is_under_way:
+        words = words - {"non-stopped", "motion"} | {"stopped"} | ({"moving"} if attack.target_moves else set())
+    if occupants.vehicle and occupants.vehicle.crew == "pinned" and not attack.target_vehicle.open_topped:  # type: ignore[union-attr]
+        words = words - {"CE"}
+    if not attack.target_units:
+        return (("target", words),)
+    stack = iter(occupants.units)
+    units = [
+        listed if listed.is_weapon else _relisted(attack, listed, next(stack), revealed)
+        for listed in attack.target_units
+    ]
+    return ("target", words), ("target_units", tuple(units))
+
+
+def _relisted(attack: Attack, listed: Listed, unit: Unit | None, revealed: bool) -> Listed:
+    words = listed.words - {"concealed"} if revealed else listed.words
+    if unit and attack.is_first_fire:
+        words = words - {"pinned", "broken"} | ({unit.status} & {"pinned", "broken"})
+    return Listed(listed.counter, words)
+
+
+def nothing_left(occupants: Occupants) -> bool:
+    """Whether there is nothing more to fire at."""
+    units: Sequence[Unit | None] = occupants.units
+    if occupants.vehicle and not occupants.vehicle.is_wreck:
+        return False
+    return all(unit.is_gone if unit else occupants.gun == "destroyed" for unit in units)

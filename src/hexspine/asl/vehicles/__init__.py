@@ -1,0 +1,1 @@
+"""Vehicles as targets, and their crews."""

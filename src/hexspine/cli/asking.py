@@ -1,0 +1,109 @@
+"""Putting questions from the command line, and the exit status that they come to."""
+
+import json as jsonlib
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+from pathlib import Path
+from random import Random
+from typing import Annotated, Any
+
+from cyclopts import Parameter
+
+from hexspine import files
+from hexspine.cli.flags import Full, Json, Roll, Seed
+from hexspine.cli.terminal import console, plain
+from hexspine.core.errors import MalformedError
+from hexspine.referee import put
+
+ANSWERED, REFUSED, MALFORMED = 0, 1, 2
+MAX_QUESTION_BYTES = 100_000
+
+Source = Callable[[], Any]
+"""Gives the fields of one question, or raises MalformedError."""
+
+
+def report(error: MalformedError, json: bool) -> int:
+    if json:
+        print(jsonlib.dumps({"error": str(error)}), flush=True)
+    else:
+        print(f"hexspine: {plain(str(error))}", file=sys.stderr)
+    return MALFORMED
+
+
+def ask_each(
+    sources: Iterator[Source], roll: bool = False, seed: int | None = None, full: bool = False, json: bool = False
+) -> int:
+    """Answer each question in turn. One that is malformed does not stop the rest."""
+    random = Random(seed) if roll or seed is not None else None
+    status = ANSWERED
+    for place, source in enumerate(sources):
+        try:
+            answer = put(source(), random)
+        except MalformedError as error:
+            status = report(error, json)
+            continue
+        if json:
+            print(jsonlib.dumps(answer.as_dict()), flush=True)
+        else:
+            from hexspine.cli.show import show
+
+            print(end="\n" * bool(place))
+            show(answer, console(), full)
+        status = max(status, REFUSED if answer.refusal else ANSWERED)
+    return status
+
+
+def ask_by_flags(name: str, fields: Mapping[str, Any], **options: Any) -> int:
+    return ask_each(iter([lambda: {"question": name, **fields}]), **options)
+
+
+def ask(
+    file: Annotated[str, Parameter(allow_leading_hyphen=True)],
+    /,
+    *,
+    roll: Roll = False,
+    seed: Seed = None,
+    full: Full = False,
+    json: Json = False,
+) -> int:
+    """Answer the questions in a file.
+
+    Parameters
+    ----------
+    file
+        One question as .toml or .json, or one on each line as .jsonl; - reads such lines from standard input.
+    """
+    return ask_each(_questions_in(file), roll, seed, full, json)
+
+
+def _questions_in(file: str) -> Iterator[Source]:
+    path = Path(file)
+    kind = path.suffix.lower()
+    if file == "-":
+        yield from _lines(sys.stdin.buffer, "standard input")
+    elif kind == ".jsonl":
+        with files.opened(path) as stream:
+            yield from _lines(stream, file)
+    elif kind in (".toml", ".json"):
+        parse = files.parse_toml if kind == ".toml" else files.parse_json
+        yield lambda: parse(files.read_text(path, MAX_QUESTION_BYTES), file)
+    else:
+        raise MalformedError(f"{file}: a file of questions ends in .toml, .json or .jsonl")
+
+
+def _lines(stream: Any, source: str) -> Iterator[Source]:
+    found = False
+    for number, line in enumerate(iter(partial(stream.readline, MAX_QUESTION_BYTES + 1), b""), 1):
+        rest = line
+        while len(rest) > MAX_QUESTION_BYTES and not rest.endswith(b"\n"):
+            rest = stream.readline(MAX_QUESTION_BYTES + 1)
+        if line.removeprefix(b"\xef\xbb\xbf").strip():
+            found = True
+            yield partial(_parse_line, line, f"{source}, line {number}")
+    if not found:
+        raise MalformedError(f"{source}: has no questions")
+
+
+def _parse_line(line: bytes, source: str) -> Any:
+    return files.parse_json(files.decode(line, source, MAX_QUESTION_BYTES), source)

@@ -1,0 +1,79 @@
+"""A question's command: its flags and help come from its record."""
+
+import inspect
+from collections.abc import Callable, Collection, Iterator
+from typing import Annotated, Any, Literal, get_args, get_origin
+
+from cyclopts import Group, Parameter
+from pydantic.fields import FieldInfo
+
+from hexspine.core.question import Question
+from hexspine.files import parse_toml
+
+MAIN, MORE, ANSWER = (Group(name, sort_key=place) for place, name in enumerate(("The question", "More", "The answer")))
+
+Roll = Annotated[bool, Parameter(help="Roll the dice that are not given", negative=(), group=ANSWER)]
+Seed = Annotated[int | None, Parameter(help="Roll them, the same way each time", group=ANSWER)]
+Full = Annotated[bool, Parameter(help="Show every fact, not only the main ones", negative=(), group=ANSWER)]
+Json = Annotated[bool, Parameter(help="Print each answer as one line of JSON", negative=(), group=ANSWER)]
+OPTIONS = {"roll": (Roll, False), "seed": (Seed, None), "full": (Full, False), "json": (Json, False)}
+
+
+def command(record: type[Question], run: Callable[..., int], only: Collection[str] = ()) -> Callable[..., int]:
+    """A function with a flag for each field, or `only` for some. It calls `run(fields, **options)`.
+
+    Values stay text, so that the record checks flags exactly as it checks a file.
+    """
+    fields = record.model_fields
+    last = ("dice", "rules")
+    names = dict.fromkeys([*record.first_fields, *(name for name in fields if name not in last), *last])
+    flags: dict[str, tuple[Any, Any]] = {
+        name: (_flag(fields[name], MAIN if name in record.first_fields else ANSWER if name in last else MORE), None)
+        for name in names
+        if not only or name in only
+    }
+    flags |= {name: option for name, option in OPTIONS.items() if not only or name in only}
+
+    def ask(**given: Any) -> int:
+        options = {name: given.pop(name) for name in OPTIONS if name in given}
+        return run({name: _value(name, value) for name, value in given.items()}, **options)
+
+    ask.__signature__ = inspect.Signature(  # type: ignore[attr-defined]
+        [
+            inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, annotation=annotation, default=default)
+            for name, (annotation, default) in flags.items()
+        ]
+    )
+    ask.__annotations__ = {name: annotation for name, (annotation, _) in flags.items()}
+    ask.__doc__ = record.__doc__
+    return ask
+
+
+def _flag(field: FieldInfo, group: Group) -> Any:
+    words = ", ".join(_words(field.annotation))
+    default = f" [{field.default}]" if isinstance(field.default, str | int) and field.default else ""
+    text = f"{field.description}{': ' + words if words else ''}{' (required)' if field.is_required() else default}"
+    if field.annotation is bool:
+        return Annotated[bool | None, Parameter(help=text, negative=(), group=group)]
+    if get_origin(field.annotation) in (tuple, frozenset):
+        return Annotated[
+            list[str] | None, Parameter(help=text, negative=(), consume_multiple=(1, 999), group=group, json_list=False)
+        ]
+    return Annotated[str | None, Parameter(help=text, group=group)]
+
+
+def _words(annotation: Any) -> Iterator[str]:
+    if get_origin(annotation) is Literal:
+        yield from get_args(annotation)
+    else:
+        for part in get_args(annotation):
+            yield from _words(part)
+
+
+def _value(name: str, given: Any) -> Any:
+    """A value in braces is a table, written as TOML writes one."""
+    if isinstance(given, list):
+        return [_value(name, item) for item in given]
+    if isinstance(given, str) and given.lstrip().startswith("{"):
+        return parse_toml(f"value = {given}", name)["value"]
+    return given

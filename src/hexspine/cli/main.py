@@ -1,0 +1,96 @@
+"""The `hexspine` command. Only the command that is named gets built, so that it starts quickly."""
+
+import os
+import sys
+from collections.abc import Callable, Sequence
+from functools import partial
+from importlib import import_module
+from io import TextIOWrapper
+
+from cyclopts import App, CycloptsError
+
+from hexspine.cli.asking import ask, ask_by_flags, report
+from hexspine.cli.flags import OPTIONS, command
+from hexspine.core.errors import MalformedError
+from hexspine.referee import GAMES, game, record_of
+
+COMMANDS = {"import": "hexspine.cli.importing:import_files", "schema": "hexspine.cli.schema:schema"}
+GAME_COMMANDS = {"asl": {"pieces": "hexspine.cli.pieces:pieces"}}
+
+
+def _version() -> str:
+    from importlib.metadata import version
+
+    return version("hexspine")
+
+
+def _build(tokens: Sequence[str]) -> App:
+    app = App(
+        name="hexspine",
+        help="What to roll, why, and the exact chances, for the heavy weapons of tabletop wargames.",
+        help_format="plaintext",
+        version=_version,
+        result_action="return_value",
+    )
+    named = tokens[0] if tokens and tokens[0] in (*GAMES, *COMMANDS, "ask") else None
+    if named in (None, "ask"):
+        app.command(ask)
+    for name, place in COMMANDS.items():
+        if named in (None, name):
+            app.command(_load(place), name=name)
+    for name in GAMES:
+        if named in (None, name):
+            app.command(_game_app(name, tokens[1:] if named else None))
+    return app
+
+
+def _load(place: str) -> Callable[..., int]:
+    module, _, attribute = place.partition(":")
+    function: Callable[..., int] = getattr(import_module(module), attribute)
+    return function
+
+
+def _game_app(name: str, tokens: Sequence[str] | None) -> App:
+    offered, commands = game(name), GAME_COMMANDS.get(name, {})
+    app = App(name=name, help=f"{offered.title}.")
+    if tokens is None:
+        return app
+    questions = {question: question for question in offered.questions} | dict(offered.aliases)
+    named = tokens[0] if tokens and (tokens[0] in questions or tokens[0] in commands) else None
+    for word, question in questions.items():
+        if named in (None, word):
+            record = record_of(f"{name}.{question}")
+            flags = {token[2:].partition("=")[0].replace("-", "_") for token in tokens if token.startswith("-")}
+            known = flags <= {*record.model_fields, *OPTIONS}
+            app.command(command(record, partial(ask_by_flags, f"{name}.{question}"), flags if known else ()), name=word)
+    for word, place in commands.items():
+        if named in (None, word):
+            app.command(_load(place), name=word)
+    return app
+
+
+def run(tokens: Sequence[str]) -> int:
+    """Run one command line, and give its exit status."""
+    try:
+        return _build(tokens)(tokens, exit_on_error=False, print_error=False) or 0
+    except CycloptsError as error:
+        error.verbose = False
+        return report(MalformedError(str(error)), "--json" in tokens)
+    except MalformedError as error:
+        return report(error, "--json" in tokens)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    try:
+        status = run(sys.argv[1:])
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # Python flushes again as it exits, which must not find the closed pipe.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        status = 141
+    except KeyboardInterrupt:
+        status = 130
+    sys.exit(status)

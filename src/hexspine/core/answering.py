@@ -1,0 +1,110 @@
+"""From a question to its answer: rule, follow the typed dice, solve the rest."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from random import Random
+from typing import Any
+
+from hexspine.core.answer import Answer, Estimate
+from hexspine.core.chances import Chances, Weights, mix
+from hexspine.core.errors import ForbiddenError, MalformedError
+from hexspine.core.odds import SAMPLES
+from hexspine.core.question import Question
+from hexspine.core.rolled import TypedDice
+from hexspine.core.ruleset import RuleSet
+from hexspine.core.ruling import Fact, Ruling
+from hexspine.core.words import listed
+
+MARGIN = round(0.98 / SAMPLES**0.5, 3)
+
+
+def answer(name: str, question: Question, rules: RuleSet[Any], random: Random | None = None) -> Answer:
+    """Answer the question. Given a generator, roll whatever dice were not typed."""
+    try:
+        ruling = question.ruling(rules.book)
+    except ForbiddenError as forbidden:
+        reason, rule = forbidden.refusal
+        return Answer(name, forbidden.refusal, [f"Not allowed: {reason} ({rule})."])
+
+    dice = TypedDice(question.dice, ruling.subjects, random)
+    typed = dice.follow(*ruling.trials[0][:2]) if ruling.trials else dice.follow(lambda _: None, ())
+    if ruling.triggers:
+        for rolled in dice.rolls:
+            if len(rolled.dice) == len(rolled.roll.faces):
+                rolled.says.extend(ruling.triggers(rolled))
+
+    odds: dict[str, dict[str, Fraction]] = {}
+    outcome: dict[str, str] = {}
+    notes = dict(ruling.remarks.notes)
+    sampled = False
+    for trial in ruling.trials:
+        for_headline = all(fact.name.startswith("_") for fact in trial.facts)
+        if for_headline and typed:
+            continue
+        chances, exact = rules.solver.solve(trial.rule, trial.args, typed)
+        if not for_headline:
+            notes |= chances.notes or {}
+            sampled |= not exact
+        elif not exact:
+            continue
+        for fact in trial.facts:
+            odds[fact.name] = _odds_of(fact, chances)
+            if exact and len(odds[fact.name]) == 1:
+                outcome[fact.name] = next(iter(odds[fact.name]))
+    if idle := _idle_parts(question, rules, ruling):
+        notes[f"Made no difference here: {listed(idle)}."] = None
+
+    facts = [fact for trial in reversed(ruling.trials) for fact in trial.facts if not fact.name.startswith("_")]
+    return Answer(
+        question=name,
+        headline=ruling.headline(odds, bool(typed)),
+        numbers=ruling.numbers,
+        rolls=dice.rolls,
+        next_roll=dice.next_roll,
+        outcome={fact.name: outcome[fact.name] for fact in facts if fact.name in outcome},
+        odds={fact.name: odds[fact.name] for fact in facts},
+        facts=facts,
+        estimate=Estimate(SAMPLES, MARGIN) if sampled else None,
+        assumed=list(ruling.remarks.assumed),
+        notes=list(notes),
+    )
+
+
+def _odds_of(fact: Fact, chances: Chances) -> dict[str, Fraction]:
+    weights = chances.weights
+    if fact.member is not None:
+        members: Weights = {}
+        for result, weight in weights.items():
+            member = result[-1][fact.member]
+            members[member] = members.get(member, 0) + weight
+        weights = mix(members.items())
+    read = fact.read
+    found: dict[str, int] = {}
+    for result, weight in weights.items():
+        value = read(result)
+        found[value] = found.get(value, 0) + weight
+    total = sum(found.values())
+    return {
+        value: Fraction(found[value], total) for value in sorted(found, key=fact.values.index if fact.values else float)
+    }
+
+
+def _idle_parts(question: Question, rules: RuleSet[Any], ruling: Ruling) -> Sequence[str]:
+    """Whatever the player said that leaves the ruling as it would be anyway, so that nothing is silently ignored."""
+    idle = []
+    for said, simpler in question.without_each_part():
+        try:
+            if _substance(simpler.ruling(rules.book)) == _substance(ruling):
+                idle.append(said)
+        except (ForbiddenError, MalformedError):
+            continue
+    return idle
+
+
+def _substance(ruling: Ruling) -> object:
+    return (
+        ruling.remarks.assumed,
+        ruling.remarks.notes,
+        [(name, number.steps) for name, number in ruling.numbers.items()],
+        [(trial.rule, trial.args) for trial in ruling.trials],
+    )

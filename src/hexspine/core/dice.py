@@ -1,0 +1,115 @@
+"""The dice that every rule is handed.
+
+A rule is a function `rule(dice, *args)` that depends on nothing else. Its arguments and its result are small and
+hashable. Rolled dice simply run the methods below; the odds solver (`odds.py`) overrides them with shortcuts.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar, TypeVarTuple, cast
+
+T = TypeVar("T")
+R = TypeVar("R")
+Hidden = TypeVar("Hidden", covariant=True)
+Args = TypeVarTuple("Args")
+
+Faces = tuple[int, ...]
+
+
+class Roll(NamedTuple):
+    """A kind of roll: what players call it, and the number of faces on each of its dice."""
+
+    label: str
+    faces: Faces
+
+
+class Unseen(Generic[Hidden]):
+    """A value that a rule may pass to `aside` or return in a `Group`, but not look at.
+
+    The solver can then keep one distribution for each unit in a stack, and never their product. The class exists only
+    for the type checker: at run time this is the value itself or, in the solver, its distribution.
+    """
+
+
+class Group(tuple[Unseen[Hidden], ...]):
+    """Unseen values, one for each member. A rule that has any returns them as the last item of a tuple."""
+
+    __slots__ = ()
+
+
+if TYPE_CHECKING:
+
+    def hide(value: T) -> Unseen[T]: ...
+
+    def hide_all(values: Iterable[T]) -> Group[T]: ...
+
+else:
+    hide_all = Group
+
+    def hide(value: T) -> T:
+        return value
+
+
+class Dice(ABC):
+    """Dice that are really rolled, one way or another."""
+
+    __slots__ = ()
+
+    @abstractmethod
+    def roll(self, roll: Roll) -> Faces:
+        """Every face of the roll, in order. Where it will do, `total` or `read` gives the solver fewer branches."""
+
+    def total(self, roll: Roll) -> int:
+        return sum(self.roll(roll))
+
+    def read(self, roll: Roll, reader: Callable[[Faces, *Args], R], *args: *Args) -> R:
+        """What a pure function makes of the roll. The solver branches only over its distinct results."""
+        return reader(self.roll(roll), *args)
+
+    def call(self, rule: Callable[["Dice", *Args], R], *args: *Args) -> R:
+        """Run a sub-procedure. The solver works out its distribution once, and branches over its distinct results."""
+        return rule(self, *args)
+
+    def aside(self, rule: Callable[["Dice", T, *Args], R], member: Unseen[T], *args: *Args) -> Unseen[R]:
+        """Run a sub-procedure on an unseen value. Its result is unseen too, so the solver does not branch on it."""
+        return hide(rule(self, cast(T, member), *args))
+
+    def look(self, group: Group[T]) -> tuple[T, ...]:
+        """Open a group. With more than one uncertain member the solver cannot, and the question is sampled."""
+        return cast(tuple[T, ...], tuple(group))
+
+    def select(self, label: str, count: int, watched: tuple[bool, ...]) -> tuple[tuple[bool, ...], Group[bool]]:
+        """Random Selection: a die for each candidate picks the `count` highest, and all who tie with the last of them.
+
+        Returns who was picked twice over: openly, where only the `watched` candidates can be true, and unseen, for all.
+        """
+        if count >= len(watched):
+            picked = [True] * len(watched)
+        else:
+            faces = self.roll(Roll(label, (6,) * len(watched)))
+            lowest = sorted(faces)[-count]
+            picked = [face >= lowest for face in faces]
+        return tuple(a and b for a, b in zip(picked, watched, strict=True)), hide_all(picked)
+
+    def loop(self, rule: Callable[["Dice", T, *Args], tuple[T, bool]], state: T, *args: *Args) -> T:
+        """Run the rule from state to state until it says that it is done. The solver needs no cut-off for this."""
+        done = False
+        while not done:
+            state, done = rule(self, state, *args)
+        return state
+
+    def note(self, text: str) -> None:  # noqa: B027
+        """Say that a reading of ours, or a choice taken for a player, bears on what can happen from here."""
+
+    def about(self, subject: int | str | None) -> None:  # noqa: B027
+        """Say whose the next rolls are: a key of the ruling's `subjects`, or nobody's in particular."""
+
+    def prompt(self, words: str | Callable[..., str], *args: object) -> None:  # noqa: B027
+        """Say what the next roll needs. `words` is a template or a function, used only if somebody is listening."""
+
+    def tell(self, words: str | Callable[..., str], *args: object) -> None:  # noqa: B027
+        """Say what the last roll did.
+
+        A template also gets `{roll}`, its total, and `{who}`. A function gets the roll's faces before `args`, and may
+        write `{2}` for the name of subject 2.
+        """

@@ -1,0 +1,297 @@
+"""The odds solver: dice that try every face.
+
+It runs a rule again and again, stepping like an odometer through the branches that it met. On a re-run, a branch
+already met is read back from the path, with no hashing.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from itertools import product
+from math import lcm
+from random import Random
+from typing import Any, NamedTuple
+
+from hexspine.core.chains import absorb
+from hexspine.core.chances import Chances, Weights, merge_groups, mix
+from hexspine.core.dice import Args, Dice, Faces, Roll
+from hexspine.core.rolled import SeededDice
+from hexspine.core.selection import selection_weights
+
+BUDGET = 60_000
+"""Rule runs that one question may take before it is sampled instead. Never seconds: every machine must agree."""
+SAMPLES = 5_000
+CACHE_LIMIT = 20_000
+"""Cached distributions, beyond which the next question starts afresh."""
+
+Rule = Callable[..., Any]
+Cache = dict[tuple[Any, ...], Chances]
+
+
+class TooLargeError(Exception):
+    """The exact odds are out of reach."""
+
+
+class Solution(NamedTuple):
+    chances: Chances
+    exact: bool
+
+
+class Solver:
+    """Works out the odds of rules, and keeps the distributions of their sub-procedures for later questions."""
+
+    def __init__(self) -> None:
+        self._cache: Cache = {}
+
+    def forget(self) -> None:
+        self._cache = {}
+
+    def solve(self, rule: Rule, args: tuple[Any, ...], typed: Faces = ()) -> Solution:
+        """The distribution of the rule's result, given the dice already typed."""
+        if len(self._cache) > CACHE_LIMIT:
+            self.forget()
+        work = _Work(self._cache)
+        try:
+            return Solution(work.explore(rule, args, typed)[0] if typed else work.cached(rule, args), exact=True)
+        except TooLargeError:
+            return Solution(sample(rule, args, typed), exact=False)
+
+
+def sample(rule: Rule, args: tuple[Any, ...], typed: Faces = (), samples: int = SAMPLES, seed: int = 0) -> Chances:
+    """Run the same rule on seeded dice, and count what happens."""
+    dice = SeededDice(Random(seed))
+    counts: Counter[Any] = Counter()
+    for _ in range(samples):
+        dice.typed = typed
+        counts[rule(dice, *args)] += 1
+    chances = Chances(dict(counts))
+    chances.notes = dice.notes
+    return chances
+
+
+class _Work:
+    """The solving of one question: its cache, and what is left of its budget."""
+
+    __slots__ = ("cache", "charged", "runs_left")
+
+    def __init__(self, cache: Cache) -> None:
+        self.cache = cache
+        self.runs_left = BUDGET
+        self.charged: set[Chances] = set()
+
+    def cached(self, rule: Rule, args: tuple[Any, ...]) -> Chances:
+        key = (rule, args)
+        chances = self.cache.get(key)
+        if chances is None:
+            chances = self.cache.setdefault(key, self.explore(rule, args, ())[0])
+            self.charged.add(chances)
+        elif chances not in self.charged:
+            self._charge(chances)
+        return chances
+
+    def _charge(self, chances: Chances) -> None:
+        """Pay for what an earlier question worked out, so that a warm answer is exact only if a cold one is."""
+        self.charged.add(chances)
+        self.spend(chances.runs)
+        for part in chances.parts:
+            if part not in self.charged:
+                self._charge(part)
+
+    def spend(self, runs: int) -> None:
+        self.runs_left -= runs
+        if self.runs_left < 0:
+            raise TooLargeError
+
+    def explore(self, rule: Rule, args: tuple[Any, ...], typed: Faces) -> tuple[Chances, Faces]:
+        """The rule's distribution, and the typed dice that it left unused."""
+        walk = _Walk(self, typed)
+        weights = rule.weigh(walk, *args) if type(rule) is _Shortcut else walk.every_path(rule, args)
+        chances = Chances(weights)
+        chances.notes, chances.runs, chances.parts = walk.notes, walk.runs, walk.parts
+        return chances, walk.typed
+
+
+class _Shortcut:
+    """Stands in for a rule whose distribution is worked out directly."""
+
+    def __init__(self, weigh: Callable[..., Weights]) -> None:
+        self.weigh = weigh
+
+    def __call__(self) -> None:
+        raise TypeError("a shortcut is weighed, never run")
+
+
+class _Walk(Dice):
+    """The dice of one rule being solved.
+
+    Typed dice all come before the first real branch, so only the first run ever takes any.
+    """
+
+    __slots__ = ("at", "denominator", "forks", "notes", "parts", "path", "runs", "typed", "weight", "work")
+
+    def __init__(self, work: _Work, typed: Faces) -> None:
+        self.work = work
+        self.typed = typed
+        self.path: list[Any] = []
+        self.forks: list[tuple[int, Iterator[tuple[Any, int]], int, int]] = []
+        self.at = self.runs = 0
+        self.weight = self.denominator = 1
+        self.notes: dict[str, None] = {}
+        self.parts: set[Chances] = set()
+
+    def every_path(self, rule: Rule, args: tuple[Any, ...]) -> Weights:
+        path, forks, work = self.path, self.forks, self.work
+        by_denominator: dict[int, Weights] = {}
+        runs = 0
+        while True:
+            self.at = 0
+            result = rule(self, *args)
+            found = by_denominator.get(self.denominator)
+            if found is None:
+                found = by_denominator[self.denominator] = {}
+            found[result] = found.get(result, 0) + self.weight
+            runs += 1
+            if runs > work.runs_left:
+                raise TooLargeError
+            while forks:
+                depth, options, weight, self.denominator = forks[-1]
+                option = next(options, None)
+                if option is not None:
+                    path[depth:] = option[:1]
+                    self.weight = weight * option[1]
+                    break
+                forks.pop()
+            else:
+                break
+        self.spend(runs)
+        if len(by_denominator) > 1:
+            common = lcm(*by_denominator)
+            found = {}
+            for denominator, weights in by_denominator.items():
+                scale = common // denominator
+                for result, weight in weights.items():
+                    found[result] = found.get(result, 0) + weight * scale
+        return merge_groups(found)
+
+    def spend(self, runs: int) -> None:
+        self.runs += runs
+        self.work.spend(runs)
+
+    def take(self, roll: Roll) -> tuple[Faces, Faces]:
+        """The faces of the roll that were typed, and the dice of it that remain to be rolled."""
+        known, self.typed = self.typed[: len(roll.faces)], self.typed[len(roll.faces) :]
+        return known, roll.faces[len(known) :]
+
+    def part(self, rule: Rule, args: tuple[Any, ...]) -> Chances:
+        """The distribution of a sub-procedure. While typed dice last it is solved from them, not looked up."""
+        if self.typed:
+            chances, self.typed = self.work.explore(rule, args, self.typed)
+        else:
+            chances = self.work.cached(rule, args)
+            self.parts.add(chances)
+        if chances.notes:
+            self.notes.update(chances.notes)
+        return chances
+
+    def _branch(self, chances: Chances) -> Any:
+        options = iter(chances.weights.items())
+        result, weight = next(options)
+        if chances.total > 1:
+            self.denominator *= chances.total
+            self.forks.append((len(self.path), options, self.weight, self.denominator))
+            self.weight *= weight
+        self.path.append(result)
+        return result
+
+    def call(self, rule: Any, *args: *Args) -> Any:
+        self.at = at = self.at + 1
+        return self.path[at - 1] if at <= len(self.path) else self._branch(self.part(rule, args))
+
+    def roll(self, roll: Roll) -> Any:
+        return self.call(_READ, roll, tuple, ())
+
+    def total(self, roll: Roll) -> Any:
+        self.at = at = self.at + 1
+        if at <= len(self.path):
+            return self.path[at - 1]
+        known, rest = self.take(roll)
+        return self._branch(_sums(rest, sum(known)))
+
+    def read(self, roll: Roll, reader: Any, *args: *Args) -> Any:
+        self.at = at = self.at + 1
+        return self.path[at - 1] if at <= len(self.path) else self._branch(self.part(_READ, (roll, reader, args)))
+
+    def aside(self, rule: Any, member: Any, *args: *Args) -> Any:
+        self.at = at = self.at + 1
+        if at > len(self.path):
+            uncertain = type(member) is Chances
+            chances = self.part(_ASIDE, (rule, member, args)) if uncertain else self.part(rule, (member, *args))
+            self.path.append(chances.as_member())
+        return self.path[at - 1]
+
+    def look(self, group: Any) -> Any:
+        uncertain = [member for member in group if type(member) is Chances]
+        if not uncertain:
+            return tuple(group)
+        if len(uncertain) > 1:
+            raise TooLargeError
+        self.at = at = self.at + 1
+        value = self.path[at - 1] if at <= len(self.path) else self._branch(uncertain[0])
+        return tuple([value if type(member) is Chances else member for member in group])
+
+    def select(self, label: str, count: int, watched: tuple[bool, ...]) -> Any:
+        if count >= len(watched):
+            return super().select(label, count, watched)
+        return self.call(_SELECT, count, watched)
+
+    def loop(self, rule: Any, state: Any, *args: *Args) -> Any:
+        return self.call(_LOOP, rule, state, args)
+
+    def note(self, text: str) -> None:
+        self.notes[text] = None
+
+
+@lru_cache(maxsize=256)
+def _sums(dice: Faces, start: int) -> Chances:
+    weights = {start: 1}
+    for sides in dice:
+        rolled: Weights = {}
+        for total, weight in weights.items():
+            for face in range(total + 1, total + sides + 1):
+                rolled[face] = rolled.get(face, 0) + weight
+        weights = rolled
+    return Chances(weights)
+
+
+@_Shortcut
+def _READ(walk: _Walk, roll: Roll, reader: Rule, args: tuple[Any, ...]) -> Weights:
+    known, rest = walk.take(roll)
+    weights: Weights = {}
+    for faces in product(*[range(1, sides + 1) for sides in rest]):
+        result = reader(known + faces, *args)
+        weights[result] = weights.get(result, 0) + 1
+    walk.spend(1 + sum(weights.values()) // 4)
+    return weights
+
+
+@_Shortcut
+def _ASIDE(walk: _Walk, rule: Rule, member: Chances, args: tuple[Any, ...]) -> Weights:
+    walk.spend(1 + len(member.weights) // 8)
+    return mix([(walk.part(rule, (value, *args)), weight) for value, weight in member.weights.items()])
+
+
+@_Shortcut
+def _SELECT(walk: _Walk, count: int, watched: tuple[bool, ...]) -> Weights:
+    walk.spend(2 ** sum(watched))
+    return selection_weights(count, watched, walk.take(Roll("", (6,) * len(watched)))[0])
+
+
+@_Shortcut
+def _LOOP(walk: _Walk, rule: Rule, state: Any, args: tuple[Any, ...]) -> Weights:
+    first = walk.part(rule, (state, *args))
+    while walk.typed:
+        state, done = first.as_member()
+        if done:
+            break
+        first = walk.part(rule, (state, *args))
+    return absorb(first.weights, lambda state: walk.part(rule, (state, *args)).weights)

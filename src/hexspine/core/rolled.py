@@ -1,0 +1,110 @@
+"""Dice that are rolled: by a seeded generator, or by the players, who type in the faces."""
+
+import contextlib
+import re
+from collections.abc import Callable, Mapping, Sequence
+from random import Random
+from typing import NamedTuple
+
+from hexspine.core.dice import Dice, Faces, Roll
+from hexspine.core.errors import MalformedError
+from hexspine.core.words import counted
+
+
+class SeededDice(Dice):
+    """Rolls at random, after any faces that are already on the table."""
+
+    __slots__ = ("_random", "notes", "typed")
+
+    def __init__(self, random: Random) -> None:
+        self._random = random.random
+        self.typed: Faces = ()
+        self.notes: dict[str, None] = {}
+
+    def roll(self, roll: Roll) -> Faces:
+        random = self._random
+        faces = tuple([int(random() * sides) + 1 for sides in roll.faces])
+        if self.typed:
+            known, self.typed = self.typed[: len(faces)], self.typed[len(faces) :]
+            return known + faces[len(known) :]
+        return faces
+
+    def note(self, text: str) -> None:
+        self.notes[text] = None
+
+
+class Rolled(NamedTuple):
+    """One roll as it fell, and what it did."""
+
+    roll: Roll
+    label: str
+    dice: Faces
+    says: list[str]
+
+
+class NextRoll(NamedTuple):
+    label: str
+    faces: Faces
+    needs: str
+
+
+class _OutOfDiceError(Exception):
+    pass
+
+
+class TypedDice(Dice):
+    """Hands out the faces that were typed or recorded, and keeps the story of how they were used.
+
+    When they run out it asks for the next roll or, given a generator, rolls on.
+    """
+
+    def __init__(self, typed: Sequence[int], subjects: Mapping[int | str, str], random: Random | None = None) -> None:
+        self.rolls: list[Rolled] = []
+        self.next_roll: NextRoll | None = None
+        self._left = tuple(typed)
+        self._subjects = subjects
+        self._random = random
+        self._subject = self._needs = ""
+
+    def follow(self, rule: Callable[..., object], args: tuple[object, ...]) -> Faces:
+        """Run the rule as far as the dice go, and return all that were used."""
+        with contextlib.suppress(_OutOfDiceError):
+            rule(self, *args)
+        used = tuple(face for rolled in self.rolls for face in rolled.dice)
+        if self._left:
+            raise MalformedError(
+                f"dice: the matter is settled after {counted(len(used), 'die', 'dice')}, "
+                f"but {len(used) + len(self._left)} were given"
+            )
+        return used
+
+    def roll(self, roll: Roll) -> Faces:
+        label = f"{roll.label}: {self._subject}" if self._subject else roll.label
+        faces, self._left = self._left[: len(roll.faces)], self._left[len(roll.faces) :]
+        for face, sides in zip(faces, roll.faces, strict=False):
+            if not 1 <= face <= sides:
+                raise MalformedError(f"dice: there is no {face} on a D{sides} ({label})")
+        if self._random:
+            faces += tuple(self._random.randint(1, sides) for sides in roll.faces[len(faces) :])
+        if faces:
+            self.rolls.append(Rolled(roll, label, faces, []))
+        if len(faces) < len(roll.faces):
+            self.next_roll = NextRoll(label, roll.faces[len(faces) :], self._needs)
+            raise _OutOfDiceError
+        self._needs = ""
+        return faces
+
+    def about(self, subject: int | str | None) -> None:
+        self._subject = "" if subject is None else self._subjects.get(subject, "")
+
+    def prompt(self, words: str | Callable[..., str], *args: object) -> None:
+        self._needs = words.format(*args) if isinstance(words, str) else words(*args)
+
+    def tell(self, words: str | Callable[..., str], *args: object) -> None:
+        if self.rolls:
+            last = self.rolls[-1]
+            if isinstance(words, str):
+                text = words.format(*args, roll=sum(last.dice), who=self._subject)
+            else:
+                text = re.sub(r"\{(\d+)\}", lambda key: self._subjects.get(int(key[1]), ""), words(last.dice, *args))
+            last.says.extend(text.splitlines())

@@ -1,0 +1,79 @@
+"""What a question's rules work out before any die is rolled."""
+
+from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from hexspine.core.rolled import Rolled
+from hexspine.core.tally import Worked
+
+Odds = Mapping[str, Mapping[str, Fraction]]
+
+
+class Fact(NamedTuple):
+    """One thing that a player wants the odds of. A name that starts with `_` serves the headline alone."""
+
+    name: str
+    title: str
+    read: Callable[[Any], str]
+    """Reads the value from the rule's result or, if `member` is given, from that member of its closing group."""
+    values: Sequence[str] = ()
+    """The order to list them in. Counts need none."""
+    member: int | None = None
+    minor: bool = False
+    """People are not shown it unless they ask for everything."""
+
+
+class Trial(NamedTuple):
+    """A rule to solve, and the facts to read from its result."""
+
+    rule: Callable[..., Any]
+    args: tuple[Any, ...]
+    facts: Sequence[Fact]
+
+
+class Remarks:
+    """What the answer must own up to: the defaults that mattered, and our readings and gaps."""
+
+    __slots__ = ("assumed", "notes")
+
+    def __init__(self) -> None:
+        self.assumed: dict[str, None] = {}
+        self.notes: dict[str, None] = {}
+
+    def assume(self, text: str) -> None:
+        self.assumed[text] = None
+
+    def note(self, text: str) -> None:
+        self.notes[text] = None
+
+
+class Ruling(NamedTuple):
+    remarks: Remarks
+    numbers: Mapping[str, Worked[Any]]
+    trials: Sequence[Trial]
+    """Typed dice follow the first. Any others are stretches of it from the start, or what-ifs for the headline."""
+    headline: Callable[[Odds, bool], Sequence[str]]
+    """Gets the odds, and whether any dice have been rolled."""
+    subjects: Mapping[int | str, str] = {}
+    """Names for those whom the rules mention by key, in `Dice.about`."""
+    triggers: Callable[[Rolled], Sequence[str]] | None = None
+    """What else a roll sets off, beyond the matter in hand."""
+
+
+def chance(odds: Odds, fact: str, *values: str) -> Fraction:
+    """The chance that a fact has any of these values."""
+    return sum((odds[fact][value] for value in values if value in odds[fact]), Fraction(0))
+
+
+def settled(odds: Odds, fact: str) -> str | None:
+    """The fact's value, if it can have only one."""
+    return next(iter(odds[fact])) if len(odds[fact]) == 1 else None
+
+
+def percent(probability: Fraction) -> str:
+    """A percentage that never rounds to impossible or certain."""
+    if probability in (0, 1):
+        return f"{100 * probability}%"
+    text = f"{100 * float(probability):.1f}%"
+    return {"0.0%": "<0.1%", "100.0%": ">99.9%"}.get(text, text)

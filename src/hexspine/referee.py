@@ -1,0 +1,84 @@
+"""The referee: finds a question by its name, and answers it under its rule set."""
+
+from collections.abc import Iterator, Mapping
+from functools import cache
+from importlib import import_module
+from random import Random
+from typing import Any
+
+from hexspine.core.answer import Answer
+from hexspine.core.answering import answer
+from hexspine.core.errors import MalformedError
+from hexspine.core.question import Question
+from hexspine.core.ruleset import Game, RuleSet
+from hexspine.core.words import Vocabulary, fold, quoted
+
+GAMES = ("asl",)
+
+
+@cache
+def game(name: str) -> Game:
+    offered: Game = import_module(f"hexspine.{name}").GAME
+    return offered
+
+
+def question_names() -> Iterator[str]:
+    for name in GAMES:
+        yield from (f"{name}.{question}" for question in game(name).questions)
+
+
+@cache
+def _names() -> Vocabulary[str]:
+    aliases = {f"{name}.{alias}": f"{name}.{own}" for name in GAMES for alias, own in game(name).aliases.items()}
+    return Vocabulary({name: name for name in question_names()}, aliases)
+
+
+def known_name(given: object) -> str:
+    try:
+        return _names().find(given)
+    except ValueError as error:
+        raise MalformedError(f"question: {error}") from None
+
+
+@cache
+def record_of(name: str) -> type[Question]:
+    prefix, _, question = name.partition(".")
+    module, _, attribute = game(prefix).questions[question].partition(":")
+    record: type[Question] = getattr(import_module(module), attribute)
+    return record
+
+
+@cache
+def _standard_rules(game_name: str) -> RuleSet[Any]:
+    return RuleSet(game(game_name).default_rules, game(game_name).book())
+
+
+def rule_set(game_name: str, name: str = "") -> RuleSet[Any]:
+    rules = _standard_rules(game_name)
+    if name and fold(name) != rules.name:
+        raise MalformedError(f"rules: {quoted(name)} is not known. Choose from: {rules.name}.")
+    return rules
+
+
+def put(fields: Mapping[str, Any], random: Random | None = None) -> Answer:
+    """Answer a question. Given a generator, roll whatever dice it does not have."""
+    if not isinstance(fields, Mapping):
+        raise MalformedError(f"a question is a table of fields, not {quoted(fields)}")
+    key = "question" if "question" in fields else next((key for key in fields if fold(str(key)) == "question"), None)
+    if key is None:
+        raise MalformedError(f"question: is required. Choose from: {', '.join(question_names())}.")
+    name = known_name(fields[key])
+    question = record_of(name).read({field: value for field, value in fields.items() if field != key})
+    return answer(name, question, rule_set(name.partition(".")[0], question.rules), random)
+
+
+def ask(question: Mapping[str, Any]) -> Answer:
+    """Answer one question, given as a mapping whose `question` names it.
+
+    What the rules forbid is an answer too, with a `refusal`. Input that cannot be understood raises MalformedError.
+
+    >>> shot = {"question": "asl.shot", "gun": "PaK 38", "at": "T-34 M41", "range": 8, "target_facing": "side"}
+    >>> ask(shot).as_dict()["numbers"]["to_kill_hull"]["total"]
+    7
+    """
+    return put(question)
