@@ -6,7 +6,7 @@ import re
 import pytest
 
 from hexspine.asl.pieces.entry import Entry
-from hexspine.asl.pieces.library import current_catalog, find_piece
+from hexspine.asl.pieces.library import current_catalog, find_piece, pick
 from hexspine.asl.pieces.reading import AMMO_LETTERS
 from hexspine.asl.pieces.starter import starter_set
 from hexspine.cli.importing import import_files
@@ -21,18 +21,19 @@ def sheets(samples):
     return sorted([*folder.glob("*_ordnance.csv"), *folder.glob("*_vehicles.csv")])
 
 
-def test_every_row_that_has_values_is_imported_but_the_one_with_shifted_cells(sheets):
+def test_every_row_is_imported_but_the_one_with_shifted_cells(sheets):
     read = [read_counters(path) for path in sheets]
     unused = [row for counters in read for row in counters.unused]
-    assert sum(len(counters.pieces) + counters.repeats for counters in read) == 635
-    assert [row.name for row in unused if not row.name.startswith("Generic")] == ["T-27"]
-    assert len(unused) == 36
+    assert sum(len(counters.pieces) for counters in read) == 664
+    assert sum(len(counters.repeats) for counters in read) == 6
+    assert sum(entry.is_blank for entry in current_catalog().entries) == 35
+    assert [row.name for row in unused] == ["T-27"]
 
 
 @pytest.mark.usefixtures("sheets")
 def test_every_piece_is_picked_by_its_name_and_can_be_explained(capsys):
     for entry in current_catalog().entries:
-        assert find_piece(entry.name) is entry.piece()
+        assert pick(current_catalog(), entry.name) is entry
         pieces(entry.name)
         assert entry.name in capsys.readouterr().out
 
@@ -53,7 +54,7 @@ def _listed_supplies(samples):
             for theirs in json.loads(path.read_text(encoding="utf-8")):
                 names = theirs["name"], f"{theirs['name']} {theirs.get('type')}"
                 entry = entries.get((nation, names[0])) or entries.get((nation, names[1]))
-                gun = entry and (entry.piece() if kind == "ordnance" else entry.piece().gun)
+                gun = entry and not entry.is_blank and (entry.piece() if kind == "ordnance" else entry.piece().gun)
                 for letter, supply in theirs.get("capabilities2", {}).items():
                     if gun and letter in AMMO_LETTERS:
                         yield entry.name, supply, gun.ammo.get(AMMO_LETTERS[letter])

@@ -104,4 +104,4 @@ def test_rows_that_share_a_name_are_told_apart_or_joined(vehicle_sheet):
     rows = [{"name": "B3 <i>LT</i>"}, {"name": "B3 <i>LT</i> w/ AAMG"}, {"name": "B3 <i>ht</i>"}, {}, {}, {"cs": "2"}]
     counters = read_counters(vehicle_sheet(*rows))
     names = ["B3 LT", "B3 LT w/ AAMG", "B3 ht", "Badger II", "Badger II (variant 2)"]
-    assert ([piece.name for piece in counters.pieces], counters.repeats) == (names, 1)
+    assert ([piece.name for piece in counters.pieces], counters.repeats) == (names, [(6, "Badger II", 5)])

@@ -8,6 +8,7 @@ from pathlib import Path
 from hexspine import files
 from hexspine.asl.pieces import store
 from hexspine.asl.pieces.adding import add_pieces, copy_of
+from hexspine.asl.pieces.blank import is_blank
 from hexspine.asl.pieces.piece_file import Description, read_piece_file
 from hexspine.cli.terminal import plain
 from hexspine.core.errors import MalformedError
@@ -86,11 +87,14 @@ def _read_sheet(path: Path, batch: _Batch) -> None:
     batch.pieces += counters.pieces
     kind, nation = counters.pieces[0].kind, counters.pieces[0].nation or ""
     parts = [counted(len(counters.pieces), f"{nation.title()} {kind}")]
+    if blanks := sum(map(is_blank, counters.pieces)):
+        parts[0] += f" ({counted(blanks, 'blank counter')} among them)"
     if counters.repeats:
-        parts.append(f"{counted(counters.repeats, 'more row')} for the same pieces")
+        parts.append(counted(len(counters.repeats), "repeated row"))
     if counters.unused:
         parts.append(f"{counted(len(counters.unused), 'row')} not used")
-    batch.report += [f"{path}: {', '.join(parts)}", *_unused_lines(counters.unused)]
+    repeats = [f"  row {one.row} ({one.name}): the same piece as row {one.first_row}" for one in counters.repeats]
+    batch.report += [f"{path}: {', '.join(parts)}", *repeats, *_unused_lines(counters.unused)]
 
 
 def _unused_lines(unused: list[Unused]) -> Iterator[str]:

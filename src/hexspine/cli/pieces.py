@@ -6,8 +6,9 @@ from typing import Any
 
 from rich.table import Table
 
+from hexspine.asl.pieces.blank import blank_refusal
 from hexspine.asl.pieces.entry import Entry
-from hexspine.asl.pieces.explaining import Meaning, gun_meanings, summary, vehicle_meanings
+from hexspine.asl.pieces.explaining import Meaning, blank_meanings, gun_meanings, summary, vehicle_meanings
 from hexspine.asl.pieces.library import current_catalog, pick
 from hexspine.asl.pieces.model import Gun, Piece
 from hexspine.cli.terminal import console, plain
@@ -37,7 +38,7 @@ def pieces(*words: str, json: bool = False) -> int:
             if not found and not json:
                 raise
     if isinstance(picked, Entry):
-        others = [entry for entry in found if entry is not picked]
+        others = [entry for entry in found if entry is not picked and (picked.is_blank or not entry.is_blank)]
         chosen: list[Entry | Piece] = [picked, *others]
     else:
         # Beside names that contain it, "truck" or a bare number is a search and no counter.
@@ -56,19 +57,24 @@ def _piece(one: Entry | Piece) -> Piece:
     return one.piece() if isinstance(one, Entry) else one
 
 
-def _kind(piece: Piece) -> str:
-    return "gun" if isinstance(piece, Gun) else "vehicle"
+def _identity(one: Entry | Piece) -> tuple[str, str, str | None]:
+    """Its name, kind and nation."""
+    if isinstance(one, Entry):
+        return one.name, one.base.kind, one.base.nation
+    return one.title, "gun" if isinstance(one, Gun) else "vehicle", one.nation
 
 
 def _as_json(one: Entry | Piece) -> dict[str, Any]:
-    piece = _piece(one)
+    name, kind, nation = _identity(one)
+    blank = one.base if isinstance(one, Entry) and one.is_blank else None
     return {
-        "name": piece.title,
-        "kind": _kind(piece),
-        "nation": piece.nation,
+        "name": name,
+        "kind": kind,
+        "nation": nation,
         "origin": one.base.origin if isinstance(one, Entry) else "reading",
         "corrected": isinstance(one, Entry) and bool(one.corrections),
-        "counter": piece.model_dump(mode="json", exclude_defaults=True),
+        "blank": blank is not None,
+        "counter": dict(blank.fields) if blank else _piece(one).model_dump(mode="json", exclude_defaults=True),
     }
 
 
@@ -80,25 +86,37 @@ def _list(entries: list[Entry]) -> None:
         if group != heading:
             lines.append(heading := group)
         aliases = f"  also {', '.join(entry.aliases)}" if entry.aliases else ""
-        lines.append(f"  {entry.name:{min(width, 36)}}  {summary(entry.piece())}{aliases}")
+        values = "blank" if entry.is_blank else summary(entry.piece())
+        lines.append(f"  {entry.name:{min(width, 36)}}  {values}{aliases}")
     lines.append(f"{counted(len(entries), 'piece')}. Name one to see its counter explained.")
     print("\n".join(plain(line) for line in lines))
 
 
 def _show(one: Entry | Piece, others: list[Entry]) -> None:
-    piece, out = _piece(one), console()
-    out.print(plain(f"{piece.title}: {(piece.nation or '').title()} {_kind(piece)}".replace(":  ", ": ")), style="bold")
+    name, kind, nation = _identity(one)
+    meanings, out = _meanings(one), console()
+    out.print(plain(f"{name}: {(nation or '').title()} {kind}".replace(":  ", ": ")), style="bold")
     if isinstance(one, Entry):
         if one.aliases:
             out.print(plain(f"Also called {listed(one.aliases, 'or')}."))
         for line in _origins(one):
             out.print(plain(line), soft_wrap=True)
-    out.print(_table(gun_meanings(piece) if isinstance(piece, Gun) else vehicle_meanings(piece)))
-    if not isinstance(piece, Gun) and piece.gun:
-        out.print("Main armament", style="bold")
-        out.print(_table(gun_meanings(piece.gun)))
+    for heading, marks in meanings.items():
+        if heading:
+            out.print(heading, style="bold")
+        out.print(_table(marks))
     if others:
         out.print(plain(f"Other matches: {'; '.join(entry.name for entry in others)}"))
+
+
+def _meanings(one: Entry | Piece) -> dict[str, Iterable[Meaning]]:
+    """The marks on its counter, under their headings."""
+    if isinstance(one, Entry) and one.is_blank:
+        return {"": [Meaning("blank", *blank_refusal(one.name, one.base)), *blank_meanings(one.base.fields)]}
+    piece = _piece(one)
+    if isinstance(piece, Gun):
+        return {"": gun_meanings(piece)}
+    return {"": vehicle_meanings(piece), **({"Main armament": gun_meanings(piece.gun)} if piece.gun else {})}
 
 
 def _origins(entry: Entry) -> list[str]:

@@ -2,18 +2,18 @@
 
 import re
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from hexspine import files
+from hexspine.asl.pieces.blank import says_generic
 from hexspine.asl.pieces.entry import fields_of
-from hexspine.asl.pieces.model import Piece
 from hexspine.asl.pieces.piece_file import MAX_NAME, Description, PieceKind
 from hexspine.core.errors import MalformedError
 from hexspine.core.words import fold
 from hexspine.vasl.cells import Row, read_cell
-from hexspine.vasl.ordnance import read_gun
+from hexspine.vasl.ordnance import read_blank_gun, read_gun
 from hexspine.vasl.sheet import NATION_CODES, Sheet, read_sheet
-from hexspine.vasl.vehicles import read_vehicle_row
+from hexspine.vasl.vehicles import read_blank_vehicle, read_vehicle_row
 
 _ROOM_FOR_A_VARIANT = len(" (variant 9999)")
 
@@ -24,11 +24,18 @@ class Unused(NamedTuple):
     cause: str
 
 
+class Repeat(NamedTuple):
+    """A row that draws an earlier row's piece again, such as in another color."""
+
+    row: int
+    name: str
+    first_row: int
+
+
 class Counters(NamedTuple):
     pieces: list[Description]
     unused: list[Unused]
-    repeats: int
-    """Rows that draw an earlier row's piece again, such as in another color."""
+    repeats: list[Repeat]
 
 
 class _Title(NamedTuple):
@@ -49,24 +56,28 @@ def read_counters(path: Path) -> Counters:
     titles = [_title(row) for row in rows]
     pieces: list[Description] = []
     unused = [Unused(number, "", cause) for number, cause in sheet.unreadable]
-    repeats = 0
+    repeats: list[Repeat] = []
+    first_rows: dict[str, int] = {}
     # A row that fails keeps its place among its namesakes, so that the names of the others do not depend on it.
     namesakes: dict[str, list[Description | None]] = {}
     for row, title, name in zip(rows, titles, _names(titles), strict=True):
         earlier = namesakes.setdefault(fold(name), [])
         try:
-            piece = _read_row(sheet, row, name, title.vehicle_type)
+            found = _read_row(sheet, row, name, title.vehicle_type)
         except MalformedError as error:
             unused.append(Unused(row.number, name[:MAX_NAME], str(error)))
             earlier.append(None)
             continue
-        kind: PieceKind = "gun" if sheet.kind == "ordnance" else "vehicle"
-        found = Description(kind, name, piece.nation, fields_of(piece), "sheet", path.name)
-        if found in earlier:
-            repeats += 1
-        else:
+        is_new = found not in earlier
+        if is_new:
             earlier.append(found)
-            pieces.append(found._replace(name=f"{name} (variant {len(earlier)})") if len(earlier) > 1 else found)
+        place = earlier.index(found) + 1
+        own_name = f"{name} (variant {place})" if place > 1 else name
+        if is_new:
+            first_rows[own_name] = row.number
+            pieces.append(found._replace(name=own_name, source=path.name))
+        else:
+            repeats.append(Repeat(row.number, own_name, first_rows[own_name]))
     return Counters(pieces, sorted(unused), repeats)
 
 
@@ -85,15 +96,21 @@ def _names(titles: list[_Title]) -> list[str]:
     return [title.written(with_type=title.model in shared) for title in titles]
 
 
-def _read_row(sheet: Sheet, row: Row, name: str, vehicle_type: str) -> Piece:
-    values = "caliber" if sheet.kind == "ordnance" else "af"
+def _read_row(sheet: Sheet, row: Row, name: str, vehicle_type: str) -> Description:
+    kind: PieceKind = "gun" if sheet.kind == "ordnance" else "vehicle"
+    is_blank = not row.cell("caliber" if kind == "gun" else "af").text
     if not row.cell("piece").text:
         raise MalformedError("names no counter in the column piece")
-    if not row.cell(values).text:
-        raise MalformedError(f"a blank counter, with no {'caliber' if sheet.kind == 'ordnance' else 'armor'}")
+    if is_blank and not says_generic(name):
+        raise MalformedError(f"has no {'caliber' if kind == 'gun' else 'armor'}, and is not named as a Generic counter")
     if not fold(name) or len(name) > MAX_NAME - _ROOM_FOR_A_VARIANT:
         raise MalformedError(f"needs a name of up to {MAX_NAME - _ROOM_FOR_A_VARIANT} characters")
     nation = NATION_CODES.get(row.overrides.get("nat", ""), sheet.nation)
-    if sheet.kind == "ordnance":
-        return read_gun(row, name, nation)
-    return read_vehicle_row(row, name, nation, vehicle_type)
+    fields: dict[str, Any]
+    if is_blank:
+        fields = read_blank_gun(row) if kind == "gun" else read_blank_vehicle(row)
+    elif kind == "gun":
+        fields = fields_of(read_gun(row, name, nation))
+    else:
+        fields = fields_of(read_vehicle_row(row, name, nation, vehicle_type))
+    return Description(kind, name, nation, fields, "sheet", "")

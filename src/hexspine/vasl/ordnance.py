@@ -30,7 +30,7 @@ def read_gun(row: Row, name: str, nation: Nation) -> Gun:
     caliber = row.cell("caliber", "ma")
     weapon.read_caliber("caliber", caliber)
     weapon.footnoted["caliber"] = bool(caliber.daggers)
-    weapon.fields["kind"] = match("gun_type", row.cell("gun_type", "gt").text, "MTR|AT|INF|ART|RCL|AA", "a Gun type")[0]
+    weapon.fields["kind"] = _gun_type(row)
     weapon.read_rate()
     weapon.read_breakdown()
     weapon.read_range()
@@ -46,6 +46,17 @@ def read_gun(row: Row, name: str, nation: Nation) -> Gun:
         weapon.fields["mount"] = mount
     _read_limbered(weapon)
     return Gun.read(weapon.finished() | {"name": name, "nation": nation})
+
+
+def read_blank_gun(row: Row) -> dict[str, Any]:
+    """The little that a blank counter shows: its Gun type, and sometimes its mount."""
+    fields = {"kind": _gun_type(row).upper()}
+    mount = row.cell("special", "mount").text
+    return fields | {"mount": mount} if re.fullmatch(MOUNT, mount) else fields
+
+
+def _gun_type(row: Row) -> str:
+    return match("gun_type", row.cell("gun_type", "gt").text, "MTR|AT|INF|ART|RCL|AA", "a Gun type")[0]
 
 
 def _read_special(weapon: Weapon, item: Cell) -> None:

@@ -46,6 +46,11 @@ def read_vehicle_row(row: Row, name: str, nation: Nation, vehicle_type: str) -> 
     return read_vehicle(fields)
 
 
+def read_blank_vehicle(row: Row) -> dict[str, Any]:
+    """All that a blank counter may show is an open top."""
+    return {"open_topped": True} if row.is_ticked("ot") else {}
+
+
 def _read_armor(row: Row) -> dict[str, Any]:
     text = re.sub(r" |/\.$|[.,]0$", "", row.cell("af").text)
     if not re.fullmatch(f"{_FACTOR}(?:/{_FACTOR}){{0,2}}", text):

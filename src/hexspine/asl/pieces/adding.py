@@ -66,4 +66,5 @@ def _check_own(place: Path, imported: Sequence[Description], own_files: Mapping[
         targets = catalog.targets_of(description)
         if len(targets) > 1 and not targets[0].is_starter:
             raise description.fault(f"could be {listed([repr(entry.name) for entry in targets], 'or')}")
-        targets[0].piece()
+        if not targets[0].is_blank:
+            targets[0].piece()

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from hexspine.asl.pieces.blank import says_generic
 from hexspine.asl.pieces.entry import Entry
 from hexspine.asl.pieces.names import has_run, has_words, is_variant, split_nation, without_maker, words_in
 from hexspine.asl.pieces.piece_file import Description
@@ -87,11 +88,8 @@ class Catalog:
     def partly_named(self, text: str) -> list[Entry]:
         """The pieces that best fit some whole words of a name. A piece stands for its own variants."""
         entries, rest = self._of_nation(text)
-        for fits in (lambda name, typed: fold(without_maker(name)) == fold(typed), has_run, has_words):
-            found = [entry for entry in entries if any(fits(name, rest) for name in _names(entry))]
-            if found:
-                return [one for one in found if not any(is_variant(one.base.name, of.base.name) for of in found)]
-        return []
+        found = _best_fitting(_unless_blank(entries), rest)
+        return _best_fitting(entries, rest) if not found and says_generic(rest) else found
 
     def mentioning(self, text: str) -> list[Entry]:
         """Every piece with each of the words somewhere in its names or kind, by nation and then kind."""
@@ -115,12 +113,26 @@ class Catalog:
         from difflib import get_close_matches
 
         entries, rest = self._of_nation(text)
-        for among in (entries, self.entries):
+        for pool in (entries, self.entries):
+            among = pool if says_generic(rest) else _unless_blank(pool)
             spellings = {fold(name): entry for entry in reversed(among) for name in _names(entry)}
             near = get_close_matches(fold(rest), spellings, n=1) or [key for key in spellings if fold(rest) in key]
             if near and fold(rest):
                 return f" Did you mean {spellings[near[0]].name!r}?"
         return ""
+
+
+def _unless_blank(entries: list[Entry]) -> list[Entry]:
+    """Blank counters have names such as `Generic Truck`, whose words must not draw a search away from real pieces."""
+    return [entry for entry in entries if not entry.is_blank]
+
+
+def _best_fitting(entries: list[Entry], words: str) -> list[Entry]:
+    for fits in (lambda name, typed: fold(without_maker(name)) == fold(typed), has_run, has_words):
+        found = [entry for entry in entries if any(fits(name, words) for name in _names(entry))]
+        if found:
+            return [one for one in found if not any(is_variant(one.base.name, of.base.name) for of in found)]
+    return []
 
 
 def _names(entry: Entry) -> tuple[str, ...]:

@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
+from hexspine.asl.pieces.blank import blank_refusal, is_blank
 from hexspine.asl.pieces.model import Gun, Piece, Vehicle
 from hexspine.asl.pieces.piece_file import Description, corrected
-from hexspine.core.errors import MalformedError
+from hexspine.core.errors import ForbiddenError, MalformedError
 
 
 class Entry:
@@ -21,12 +22,24 @@ class Entry:
         self.corrections: tuple[Description, ...] = ()
         self._piece: Piece | None = None
 
+    @property
+    def is_blank(self) -> bool:
+        """It is a blank counter that the user has not filled in."""
+        return is_blank(self.base) and not any(fix.fields for fix in self.corrections)
+
     def piece(self) -> Piece:
-        """Raises MalformedError, naming the file, the piece and the key, if one of its sources has a mistake."""
+        """Raises MalformedError, naming the file, the piece and the key, if one of its sources has a mistake.
+
+        Raises ForbiddenError if it is blank.
+        """
         if self._piece is None:
+            if self.is_blank:
+                raise ForbiddenError(*blank_refusal(self.name, self.base))
             fields: dict[str, Any] = {}
             for layer in (self.base, *self.corrections):
                 fields = corrected(fields, layer.fields)
+                if is_blank(layer) or (layer is not self.base and not layer.fields):
+                    continue
                 named = {**fields, "name": self.name, "nation": self.base.nation}
                 try:
                     piece = Gun.read(named) if self.base.kind == "gun" else read_vehicle(named)

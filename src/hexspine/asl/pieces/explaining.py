@@ -1,7 +1,7 @@
 """A counter put into words: a short reading of it, and each mark with its meaning and rule."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
 
 from hexspine.asl.dates import in_words
 from hexspine.asl.pieces.model import UNLIMITED, Depletion, Facing, Gun, Piece, Vehicle
@@ -47,6 +47,7 @@ _MARKS = {
     "no acquisition": ("it never acquires a target", "C6.5"),
     "multiple hits": ("a hit with doubles rolls twice for effect, as a small gun's does", "C3.8"),
 }
+_OPEN_TOPPED = Meaning("OT", "it is open-topped, and its crew is exposed unless it buttons up", "D1.23")
 _SIZES = {size: word for word, size in SIZES.items()}
 _LETTERS = {ammo: letter for letter, ammo in AMMO_LETTERS.items()}
 _LIMBERED = {"caliber": "{}", "rof": "ROF {}", "ife": "IFE {}", "breakdown": "B{}", "mount": "{}", "size": "size {:+}"}
@@ -70,6 +71,16 @@ def summary(piece: Piece) -> str:
 
 def _reach(gun: Gun) -> str:
     return f"[{gun.min_range}-{gun.max_range or ''}]" if gun.min_range else f"[{gun.max_range}]"
+
+
+def blank_meanings(fields: Mapping[str, Any]) -> Iterator[Meaning]:
+    """The few marks of a blank counter, which a correction keeps."""
+    if (kind := str(fields.get("kind"))) in _KINDS:
+        yield Meaning(kind, *_KINDS[kind])
+    if fields.get("mount") == "T":
+        yield Meaning("T", "a 360° mount", "C2.3")
+    if fields.get("open_topped"):
+        yield _OPEN_TOPPED
 
 
 def gun_meanings(gun: Gun) -> Iterator[Meaning]:
@@ -198,7 +209,7 @@ def vehicle_meanings(vehicle: Vehicle) -> Iterator[Meaning]:
     if vehicle.size:
         yield _size(vehicle.size, "D1.7")
     if vehicle.open_topped:
-        yield Meaning("OT", "it is open-topped, and its crew is exposed unless it buttons up", "D1.23")
+        yield _OPEN_TOPPED
     if (number := vehicle.crew_survival) is not None:
         mark, who = ("cs", "each passenger") if vehicle.unarmed else ("CS", "the crew")
         yield Meaning(f"{mark} {number}", f"{who} gets out of a wreck that does not burn on {number} or less", "D5.6")

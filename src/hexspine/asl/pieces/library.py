@@ -19,6 +19,8 @@ _CANDIDATES_SHOWN = 12
 def find_piece(text: str) -> Piece:
     """The piece that a name or a counter's reading picks. Raises MalformedError if it picks none, or several.
 
+    Raises ForbiddenError if it picks a blank counter.
+
     >>> find_piece("pak 38").name
     '5cm PaK 38'
     >>> find_piece("russian 76L ART ROF1").rof
