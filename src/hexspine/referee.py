@@ -7,8 +7,8 @@ from random import Random
 from typing import Any
 
 from hexspine.core.answer import Answer
-from hexspine.core.answering import answer
-from hexspine.core.errors import MalformedError
+from hexspine.core.answering import answer, refused
+from hexspine.core.errors import ForbiddenError, MalformedError
 from hexspine.core.question import Question
 from hexspine.core.ruleset import Game, RuleSet
 from hexspine.core.words import Vocabulary, fold, quoted
@@ -68,7 +68,10 @@ def put(fields: Mapping[str, Any], random: Random | None = None) -> Answer:
     if key is None:
         raise MalformedError(f"question: is required. Choose from: {', '.join(question_names())}.")
     name = known_name(fields[key])
-    question = record_of(name).read({field: value for field, value in fields.items() if field != key})
+    try:
+        question = record_of(name).read({field: value for field, value in fields.items() if field != key})
+    except ForbiddenError as forbidden:
+        return refused(name, forbidden.refusal)
     return answer(name, question, rule_set(name.partition(".")[0], question.rules), random)
 
 

@@ -1,6 +1,6 @@
 """One IFT roll against everything in a Location: a vehicle, a Gun and infantry (A7.3, C1.55, C3.74, C11)."""
 
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from hexspine.asl.charts import Column
 from hexspine.asl.infantry.morale import Nerve
@@ -15,7 +15,6 @@ from hexspine.asl.infantry.stack import (
     picks,
     suffer,
 )
-from hexspine.asl.infantry.units import Unit
 from hexspine.asl.vehicles.damage import (
     Condition,
     Crew,
@@ -80,25 +79,27 @@ class VehicleBlast(NamedTuple):
 class Struck(NamedTuple):
     """An attack resolved as far as the blows that the infantry have yet to take."""
 
-    result: str
-    """The cell of the IFT for the first unit or, failing that, for the vehicle."""
+    affected: bool
+    """There was a PTC or worse, which costs concealment."""
     location: str
     vehicle: Condition | None
     gun: str | None
     on_leaders: tuple[Blow, ...]
-    blows: Group[Blow]
+    unseen: Group[Any]
+    """Each unit's blow, and last the IFT result: that of the first unit or, failing that, of the vehicle."""
 
 
 class Aftermath(NamedTuple):
-    result: str
+    affected: bool
     location: str
     vehicle: Condition | None
     gun: str | None
-    units: Group[Unit | None]
+    unseen: Group[Any]
+    """Each unit, and last the IFT result. No rule turns on that, so unseen it lets more outcomes merge."""
 
 
 def untouched(occupants: Occupants) -> Aftermath:
-    return Aftermath("none", "none", occupants.vehicle, occupants.gun, hide_all(occupants.units))
+    return Aftermath(False, "none", occupants.vehicle, occupants.gun, hide_all((*occupants.units, "none")))
 
 
 def attack_vehicle(
@@ -192,7 +193,8 @@ def attack_infantry(
             if crew == 0 and not picks(own):
                 result = shielded
         blows = Group([*blows[:crew], blow, *blows[crew + 1 :]])
-    return Struck(result, "none", None, gun, leaders_blows(dice, stack, results, picked), blows)
+    on_leaders = leaders_blows(dice, stack, results, picked)
+    return Struck(result != "none", "none", None, gun, on_leaders, Group([*blows, hide(result)]))
 
 
 def _direct_hit(dice: Dice, result: str, blast: Blast) -> str:
@@ -231,18 +233,18 @@ def strike(
             location = "turret" if turret or on_vehicle.hull_down else "hull"
     if not stack:
         reading = on_vehicle and (on_vehicle.exposure if on_vehicle.line == "immune" else on_vehicle)
-        return Struck(
-            reading.column.result(original + reading.drm) if reading else "none", location, vehicle, gun, (), Group()
-        )
+        result = reading.column.result(original + reading.drm) if reading else "none"
+        return Struck(result != "none", location, vehicle, gun, (), hide_all([result]))
     on_gun = None if setting.gun_crew is None else blasts[setting.gun_crew]
     struck = dice.call(attack_infantry, results, shielded, on_gun, gun, stack, setting.gun_crew)
-    return Struck(struck.result, location, vehicle, *struck[3:]) if vehicle else struck
+    return Struck(struck.affected, location, vehicle, *struck[3:]) if vehicle else struck
 
 
 def settle(dice: Dice, struck: Struck, stack: Stack, nerve: Nerve) -> Aftermath:
     """The infantry take their blows."""
-    (units,) = dice.call(suffer, stack, struck.on_leaders, struck.blows, nerve) if any(stack) else (hide_all(stack),)
-    return Aftermath(struck.result, struck.location, struck.vehicle, struck.gun, units)
+    affected, location, vehicle, gun, on_leaders, unseen = struck
+    (units,) = dice.call(suffer, stack, on_leaders, Group(unseen[:-1]), nerve) if any(stack) else (hide_all(stack),)
+    return Aftermath(affected, location, vehicle, gun, Group([*units, unseen[-1]]))
 
 
 def total_and_turret(faces: Faces) -> tuple[int, bool]:

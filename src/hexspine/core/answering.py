@@ -7,7 +7,7 @@ from typing import Any
 
 from hexspine.core.answer import Answer, Estimate
 from hexspine.core.chances import Chances, Weights, mix
-from hexspine.core.errors import ForbiddenError, MalformedError
+from hexspine.core.errors import ForbiddenError, MalformedError, Refusal
 from hexspine.core.odds import SAMPLES
 from hexspine.core.question import Question
 from hexspine.core.rolled import TypedDice
@@ -18,13 +18,16 @@ from hexspine.core.words import listed
 MARGIN = round(0.98 / SAMPLES**0.5, 3)
 
 
+def refused(name: str, refusal: Refusal) -> Answer:
+    return Answer(name, refusal, [f"Not allowed: {refusal.reason} ({refusal.rule})."])
+
+
 def answer(name: str, question: Question, rules: RuleSet[Any], random: Random | None = None) -> Answer:
     """Answer the question. Given a generator, roll whatever dice were not typed."""
     try:
         ruling = question.ruling(rules.book)
     except ForbiddenError as forbidden:
-        reason, rule = forbidden.refusal
-        return Answer(name, forbidden.refusal, [f"Not allowed: {reason} ({rule})."])
+        return refused(name, forbidden.refusal)
 
     dice = TypedDice(question.dice, ruling.subjects, random)
     typed = dice.follow(*ruling.trials[0][:2]) if ruling.trials else dice.follow(lambda _: None, ())
@@ -106,5 +109,5 @@ def _substance(ruling: Ruling) -> object:
         ruling.remarks.assumed,
         ruling.remarks.notes,
         [(name, number.steps) for name, number in ruling.numbers.items()],
-        [(trial.rule, trial.args) for trial in ruling.trials],
+        [(trial.rule, trial.args) for trial in ruling.trials if trial.comparable],
     )

@@ -70,6 +70,10 @@ class Dice(ABC):
         """Run a sub-procedure. The solver works out its distribution once, and branches over its distinct results."""
         return rule(self, *args)
 
+    def once(self, work: Callable[[*Args], R], *args: *Args) -> R:
+        """A pure function's result. The solver keeps it from one run of the rule to the next."""
+        return work(*args)
+
     def aside(self, rule: Callable[["Dice", T, *Args], R], member: Unseen[T], *args: *Args) -> Unseen[R]:
         """Run a sub-procedure on an unseen value. Its result is unseen too, so the solver does not branch on it."""
         return hide(rule(self, cast(T, member), *args))

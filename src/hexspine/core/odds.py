@@ -18,7 +18,7 @@ from hexspine.core.dice import Args, Dice, Faces, Roll
 from hexspine.core.rolled import SeededDice
 from hexspine.core.selection import selection_weights
 
-BUDGET = 60_000
+BUDGET = 80_000
 """Rule runs that one question may take before it is sampled instead. Never seconds: every machine must agree."""
 SAMPLES = 5_000
 CACHE_LIMIT = 20_000
@@ -221,6 +221,12 @@ class _Walk(Dice):
         self.at = at = self.at + 1
         return self.path[at - 1] if at <= len(self.path) else self._branch(self.part(_READ, (roll, reader, args)))
 
+    def once(self, work: Any, *args: *Args) -> Any:
+        self.at = at = self.at + 1
+        if at > len(self.path):
+            self.path.append(work(*args))
+        return self.path[at - 1]
+
     def aside(self, rule: Any, member: Any, *args: *Args) -> Any:
         self.at = at = self.at + 1
         if at > len(self.path):
@@ -230,9 +236,9 @@ class _Walk(Dice):
         return self.path[at - 1]
 
     def look(self, group: Any) -> Any:
-        uncertain = [member for member in group if type(member) is Chances]
-        if not uncertain:
+        if Chances not in map(type, group):
             return tuple(group)
+        uncertain = [member for member in group if type(member) is Chances]
         if len(uncertain) > 1:
             raise TooLargeError
         self.at = at = self.at + 1
@@ -276,7 +282,7 @@ def _READ(walk: _Walk, roll: Roll, reader: Rule, args: tuple[Any, ...]) -> Weigh
 
 @_Shortcut
 def _ASIDE(walk: _Walk, rule: Rule, member: Chances, args: tuple[Any, ...]) -> Weights:
-    walk.spend(1 + len(member.weights) // 8)
+    walk.spend(2 + len(member.weights) // 4)
     return mix([(walk.part(rule, (value, *args)), weight) for value, weight in member.weights.items()])
 
 

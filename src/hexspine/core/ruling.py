@@ -30,6 +30,8 @@ class Trial(NamedTuple):
     rule: Callable[..., Any]
     args: tuple[Any, ...]
     facts: Sequence[Fact]
+    comparable: bool = True
+    """Equal questions give it equal arguments."""
 
 
 class Remarks:

@@ -1,7 +1,9 @@
 """ASL's charts. The figures are in the TOML files beside this module."""
 
+from bisect import bisect_right
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -40,8 +42,13 @@ class Ground(NamedTuple):
 
 def from_each(table: Mapping[str, T], value: float) -> T | None:
     """The entry with the highest key that does not exceed `value`."""
-    best = max((key for key in table if float(key) <= value), key=float, default=None)
+    best = _highest_key(tuple(table), value)
     return None if best is None else table[best]
+
+
+@lru_cache(maxsize=1024)
+def _highest_key(keys: tuple[str, ...], value: float) -> str | None:
+    return max((key for key in keys if float(key) <= value), key=float, default=None)
 
 
 class Charts:
@@ -69,7 +76,7 @@ class Charts:
 
     def column(self, firepower: float, shift: int = 0) -> Column:
         """The highest column that the firepower reaches, moved `shift` columns to the right."""
-        place = sum(column.firepower <= firepower for column in self.columns) - 1
+        place = bisect_right(self.columns, firepower, key=attrgetter("firepower")) - 1
         return self.columns[min(place + shift, len(self.columns) - 1)] if min(place, place + shift) >= 0 else NO_COLUMN
 
     def he_firepower(self, millimeters: float) -> float:

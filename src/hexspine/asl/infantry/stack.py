@@ -16,7 +16,7 @@ from hexspine.asl.infantry.morale import (
 )
 from hexspine.asl.infantry.units import Unit
 from hexspine.asl.rolls import RANDOM_SELECTION, TASK_CHECK
-from hexspine.core.dice import Dice, Group, Unseen, hide
+from hexspine.core.dice import Dice, Group, Unseen, hide, hide_all
 
 Stack = tuple[Unit | None, ...]
 """None stands for infantry that the player did not list."""
@@ -30,6 +30,12 @@ class Blow(NamedTuple):
     check: str = ""
     """`MC` or `PTC`."""
     drm: int = 0
+
+
+class _Aftermath(NamedTuple):
+    event: str
+    morale: int
+    leadership: int
 
 
 NOTHING = Blow()
@@ -97,35 +103,55 @@ def suffer(
     dice: Dice, stack: Stack, on_leaders: tuple[Blow, ...], blows: Group[Blow], nerve: Nerve
 ) -> tuple[Group[Unit | None]]:
     """Every unit takes its blow: leaders first, then the rest as listed, then any checks for a lost leader."""
-    leaders = sorted(
-        ((place, unit) for place, unit in enumerate(stack) if unit and unit.is_leader and not unit.is_gone),
-        key=lambda leader: ("commissar" not in leader[1].counter.traits, -leader[1].morale),
-    )
-    after: dict[int, Unit] = {}
-    for place, leader in leaders:
-        dice.about(place)
-        helpers = [after[other] for other, senior in leaders if other in after and senior.morale > leader.morale]
-        after[place] = dice.call(_take, on_leaders[place], leader, _leadership(helpers), nerve)
-
-    leadership = _leadership(list(after.values()))
-    others: dict[int, Unseen[Unit]] = {}
+    places, leaders, blows_on_them = dice.once(_by_seniority, stack, on_leaders)
+    leadership, aftermaths, juniors, after = dice.call(_leaders_take, places, leaders, blows_on_them, nerve)
+    units: dict[int, Unseen[Unit]] = dict(zip(places, after, strict=True))
     for place, unit in enumerate(stack):
-        if unit and place not in after:
+        if unit and place not in units:
             dice.about(place)
-            others[place] = dice.aside(_take, blows[place], unit, leadership, nerve)
+            units[place] = dice.aside(_take, blows[place], unit, leadership, nerve)
 
-    for place, leader in leaders:
-        aftermath = _aftermath(leader, after[place])
-        if aftermath:
-            for other in after:
-                if other != place:
-                    dice.about(other)
-                    after[other] = dice.call(_follow, after[other], aftermath, nerve)
-            for other in others:
-                dice.about(other)
-                others[other] = dice.aside(_follow, others[other], aftermath, nerve)
+    followed = dict(juniors)
+    for place, leader, aftermath in zip(places, leaders, aftermaths, strict=True):
+        if place in followed:
+            aftermath = _aftermath(leader, followed[place])
+        if not aftermath:
+            continue
+        for other in [other for other in units if other != place]:
+            dice.about(other)
+            if other in followed:
+                followed[other] = dice.call(_follow, followed[other], aftermath, nerve)
+                units[other] = hide(followed[other])
+            else:
+                units[other] = dice.aside(_follow, units[other], aftermath, nerve)
     dice.about(None)
-    return (Group([others.get(place) or hide(after.get(place)) for place in range(len(stack))]),)
+    return (Group([units.get(place) or hide(None) for place in range(len(stack))]),)
+
+
+def _by_seniority(stack: Stack, blows: tuple[Blow, ...]) -> tuple[tuple[int, ...], tuple[Unit, ...], tuple[Blow, ...]]:
+    """The leaders' places, themselves and their blows, in the order in which they check."""
+    leaders = {place: unit for place, unit in enumerate(stack) if unit and unit.is_leader and not unit.is_gone}
+    places = sorted(
+        leaders, key=lambda place: ("commissar" not in leaders[place].counter.traits, -leaders[place].morale)
+    )
+    return tuple(places), tuple(leaders[place] for place in places), tuple(blows[place] for place in places)
+
+
+def _leaders_take(
+    dice: Dice, places: tuple[int, ...], leaders: tuple[Unit, ...], blows: tuple[Blow, ...], nerve: Nerve
+) -> tuple[int, tuple[_Aftermath | None, ...], tuple[tuple[int, Unit], ...], Group[Unit]]:
+    """In the open go only the leadership that is left, each leader's aftermath, and those who must check for one."""
+    after: list[Unit] = []
+    aftermaths: list[_Aftermath | None] = []
+    juniors = []
+    for place, leader, blow in zip(places, leaders, blows, strict=True):
+        dice.about(place)
+        helpers = [now for now, senior in zip(after, leaders, strict=False) if senior.morale > leader.morale]
+        after.append(dice.call(_take, blow, leader, _leadership(helpers), nerve))
+        if any(aftermaths) and not after[-1].is_gone:
+            juniors.append((place, after[-1]))
+        aftermaths.append(_aftermath(leader, after[-1]))
+    return _leadership(after), tuple(aftermaths), tuple(juniors), hide_all(after)
 
 
 def _leadership(leaders: list[Unit]) -> int:
@@ -154,12 +180,6 @@ def _take(dice: Dice, blow: Blow, unit: Unit, leadership: int, nerve: Nerve) -> 
         return unit
     drm = blow.drm + (0 if unit.status == "berserk" else leadership)
     return dice.call(morale_check if blow.check == "MC" else task_check, unit, drm, nerve)
-
-
-class _Aftermath(NamedTuple):
-    event: str
-    morale: int
-    leadership: int
 
 
 def _aftermath(before: Unit, after: Unit) -> _Aftermath | None:

@@ -1,9 +1,8 @@
 """One shot from the first die to the last, given its plan."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from hexspine.asl.infantry.stack import NOTHING, Blow
-from hexspine.asl.infantry.units import Unit
 from hexspine.asl.location import (
     Aftermath,
     Blast,
@@ -53,11 +52,11 @@ class Fired(NamedTuple):
     upkeep: Upkeep
     supplies: tuple[str, ...]
     """What was found of each round that was tried."""
-    result: str
+    affected: bool
     location: str
     vehicle: Condition | None
     target_gun: str | None
-    units: Group[Unit | None]
+    unseen: Group[Any]
 
     @property
     def low_ammo(self) -> bool:
@@ -121,7 +120,7 @@ def take_effect(
         dice.tell("a turret hit does nothing (C5.72)" if hit.turret else "the vehicle is immobilized (C5.72)")
         vehicle = take_damage(dice, vehicle, "none" if hit.turret else "immobilized", setting.crew)
         dice.about(None)
-    return Aftermath("none", location, vehicle, occupants.gun, hide_all(occupants.units))
+    return Aftermath(location != "none", location, vehicle, occupants.gun, hide_all((*occupants.units, "none")))
 
 
 def _who_takes_the_critical(dice: Dice, grades: tuple[str, ...], occupants: Occupants) -> list[int | None]:
@@ -187,4 +186,4 @@ def _smoke(dice: Dice, hit: Strike, smoke: Smoke, occupants: Occupants, setting:
         each = zip(smoke.unit_drms, takes, strict=True)
         blows = [NOTHING if take is None else Blow("", "MC", drms[take]) for drms, take in each]
     result = "NMC" if blows and blows[0].check else "none"
-    return Struck(result, "none", vehicle, occupants.gun, tuple(blows), hide_all(blows))
+    return Struck(result != "none", "none", vehicle, occupants.gun, tuple(blows), hide_all([*blows, result]))

@@ -73,7 +73,10 @@ def _trials(now: Situation, plan: Plan) -> list[Trial]:
         and any(round_.handling.rate_of_fire for round_ in plan.rounds)
         and plan.rounds[0].ammo not in SMOKE
     ):
-        return [Trial(fire_on, (Series(now, plan.rounds),), at_the_end), Trial(fire, one_shot, of_first_shot)]
+        return [
+            Trial(fire_on, (Series(now, plan.rounds),), at_the_end, comparable=False),
+            Trial(fire, one_shot, of_first_shot),
+        ]
     if now.shot.repeat:
         now.remarks.note(
             "There is one shot only: "
@@ -92,7 +95,7 @@ def shot_facts(now: Situation, plan: Plan) -> tuple[list[Fact], list[Fact]]:
     ]
     if location.slots or not at_vehicle:
         minor = at_vehicle or bool(location.units or location.vehicle)
-        of_first_shot.append(Fact("result", "IFT result", attrgetter("result"), RESULTS, minor=minor))
+        of_first_shot.append(Fact("result", "IFT result", str, RESULTS, member=-1, minor=minor))
 
     def upkeep(name: str, title: str, read: Callable[[Any], str], values: tuple[str, ...], minor: bool = True) -> Fact:
         return Fact(name, title, lambda result: read(result.upkeep), values, minor=minor)

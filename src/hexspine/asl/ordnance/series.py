@@ -11,7 +11,7 @@ from hexspine.asl.ordnance.situation import Situation
 from hexspine.asl.ordnance.upkeep import Upkeep
 from hexspine.asl.targets import as_they_now_are, nothing_left
 from hexspine.asl.vehicles.damage import Condition
-from hexspine.core.dice import Dice
+from hexspine.core.dice import Dice, Group
 from hexspine.core.words import counted
 
 FULL_ACQUISITION = 2
@@ -44,8 +44,10 @@ class Series:
         self.most_shots, self._first_credit = _shots_allowed(now)
         self.is_hidden = any(target.concealed for target in now.location.targets)
         self.acquires_the_hex = bool(first[0].aim and first[0].aim.target_type == "area")
-        self.ends_at_immobilization = shot.immobilize
-        self.aims_at_vehicle = bool(first[0].aim and first[0].aim.target_type == "vehicle")
+        self.ends_at: tuple[str, ...] = ()
+        """The states of a vehicle that end the run, when nothing else is being fired at."""
+        if first[0].aim and first[0].aim.target_type == "vehicle":
+            self.ends_at = ("destroyed", "burning", *["immobilized"] * shot.immobilize)
         self._plans: dict[tuple[Any, ...], tuple[Round, ...]] = {}
 
     def start(self) -> Progress:
@@ -110,29 +112,52 @@ def fire_on(dice: Dice, series: Series) -> Progress:
     return dice.loop(_next_shot, series.start(), series)
 
 
+class _Turn(NamedTuple):
+    """What one shot of a run has to work with, and what it leaves if nothing else changes."""
+
+    rounds: tuple[Round, ...]
+    places: list[int]
+    """Where those rounds stand among all that were listed."""
+    occupants: Occupants
+    is_last: bool
+    shots: int
+    acquired: int
+
+
+def _prepare(at: Progress, series: Series) -> _Turn:
+    rounds = series.rounds(at)
+    places = [place for place, supply in enumerate(at.supplies) if supply == "remains"]
+    return _Turn(
+        tuple([rounds[place] for place in places]),
+        places,
+        Occupants(at.vehicle, at.target_gun, at.units),
+        at.shots + 1 == series.most_shots,
+        min(at.shots + 1, series.counts_to),
+        min(at.acquired + 1, FULL_ACQUISITION),
+    )
+
+
 def _next_shot(dice: Dice, at: Progress, series: Series) -> tuple[Progress, bool]:
-    rounds, supplies = series.rounds(at), at.supplies
-    left = [place for place, supply in enumerate(supplies) if supply == "remains"]
-    if len(left) < len(rounds):
-        rounds = tuple([rounds[place] for place in left])
-    fired = fire(dice, rounds, Occupants(at.vehicle, at.target_gun, at.units), series.setting)
-    if fired.supplies != ("remains",):
-        found = dict(zip(left, fired.supplies, strict=False))
-        supplies = tuple([found.get(place, supply) for place, supply in enumerate(supplies)])
-    occupants = Occupants(fired.vehicle, fired.target_gun, dice.look(fired.units))
-    upkeep, vehicle = fired.upkeep, fired.vehicle
+    rounds, places, occupants, is_last, shots, acquired = dice.once(_prepare, at, series)
+    _, upkeep, found, affected, location, vehicle, gun, unseen = fire(dice, rounds, occupants, series.setting)
+    units = dice.look(Group(unseen[:-1])) if at.units else ()
+    supplies = at.supplies
+    if found != ("remains",):
+        known = dict(zip(places, found, strict=False))
+        supplies = tuple([known.get(place, supply) for place, supply in enumerate(supplies)])
     low_ammo = at.low_ammo or upkeep.low_ammo
     if (
-        not upkeep.keeps_rof
+        is_last
+        or not upkeep.keeps_rof
         or "remains" not in supplies
-        or at.shots + 1 == series.most_shots
-        or (vehicle.is_wreck if vehicle and series.aims_at_vehicle else nothing_left(occupants))
-        or (vehicle and series.ends_at_immobilization and vehicle.hull != "mobile")
+        or (
+            vehicle.hull in series.ends_at
+            if vehicle and series.ends_at
+            else nothing_left(Occupants(vehicle, gun, units))
+        )
     ):
-        return Progress(0, 0, supplies, low_ammo, False, upkeep, *occupants), True
-    revealed = at.revealed or (series.is_hidden and (fired.result != "none" or fired.location != "none"))
-    acquires = series.acquires_the_hex or revealed or not series.is_hidden
-    acquired = min(at.acquired + 1, FULL_ACQUISITION) if acquires else at.acquired
-    return Progress(
-        min(at.shots + 1, series.counts_to), acquired, supplies, low_ammo, revealed, None, *occupants
-    ), False
+        return Progress(0, 0, supplies, low_ammo, False, upkeep, vehicle, gun, units), True
+    revealed = at.revealed or (series.is_hidden and (affected or location != "none"))
+    if series.is_hidden and not revealed and not series.acquires_the_hex:
+        acquired = at.acquired
+    return Progress(shots, acquired, supplies, low_ammo, revealed, None, vehicle, gun, units), False
