@@ -55,7 +55,8 @@ def beside(what: str, ours: Callable[[], object], peers: Callable[[], object], t
     """Both jobs must give the same fractions."""
     same = ours() == peers()
     our_time, peer_time = milliseconds(ours, peers, rounds=rounds)
-    figure = f"{our_time:.1f} ms against {peer_time:.1f} ms: {peer_time / our_time:.1f} times, {'same' if same else 'DIFFERENT'} fractions"
+    figure = f"{our_time:.1f} ms against {peer_time:.1f} ms: {peer_time / our_time:.1f} times"
+    figure += ", same fractions" if same else ", DIFFERENT fractions"
     return Row(what, figure, f"{times:g} times" if times else "none", same and peer_time >= times * our_time)
 
 

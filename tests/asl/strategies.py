@@ -3,7 +3,7 @@
 from hypothesis import strategies as st
 
 from hexspine.asl.attack import FirerWord, Phase, TargetWord, Terrain
-from hexspine.core.record import words_of
+from hexspine.core.record import allowed_words
 
 GUNS = [
     "german 50L AT ROF3 A5",
@@ -39,12 +39,12 @@ UNITS = ["4-4-7", "4-2-6", "2-3-7 broken", "2-2-8", "9-1", "6+1", "hero", "4-5-8
 
 
 def words(literal, most=2):
-    return st.lists(st.sampled_from(words_of(literal)), max_size=most, unique=True)
+    return st.lists(st.sampled_from(allowed_words(literal)), max_size=most, unique=True)
 
 
 CIRCUMSTANCES = {
-    "phase": st.sampled_from(words_of(Phase)),
-    "terrain": st.sampled_from(words_of(Terrain)),
+    "phase": st.sampled_from(allowed_words(Phase)),
+    "terrain": st.sampled_from(allowed_words(Terrain)),
     "firer_terrain": st.sampled_from(["woods", "stone building", "orchard"]),
     "hexside": st.sampled_from(["wall", "hedge"]),
     "hindrance": st.integers(1, 3),

@@ -288,7 +288,7 @@ def test_c2_5_a_50l_with_rof_3_that_turns_has_rof_2(colored, rof):
 def test_c2_5_the_shot_after_the_turn_has_its_whole_rof_again():
     answer = shot(gun("50L", rof=3), target_vehicle=TANK, hexspines=1, repeat=True, dice=[2, 6, 3, 6, 6, 5])
     # The second roll hits with a colored 3, the third does no harm, and the gun goes on.
-    assert answer["next_roll"]["label"] == "To Hit"
+    assert answer["next_roll"]["label"].startswith("To Hit")
 
 
 def test_c2_5_turning_costs_one_rof_however_far():

@@ -116,7 +116,7 @@ Leadership = Annotated[int, Field(ge=-3, le=2), BeforeValidator(_modifier_alone)
 
 
 class Attack(Question):
-    essential = frozenset({"at", "target_vehicle", "target_gun", "target_units", "repeat"})
+    essential = frozenset({"at", "target_vehicle", "target_gun", "target_units", "range", "repeat"})
 
     at: Targets = Field((), description="What is fired at: a vehicle, a Gun, or units such as '4-4-7 8-1'")
     range: int | None = Field(None, ge=0, le=999, description="In hexes")

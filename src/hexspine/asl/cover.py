@@ -80,7 +80,7 @@ def _is_emplaced(attack: Attack, location: Location, remarks: Remarks) -> bool:
         return False
     remarks.assume("the Gun fired at is emplaced")
     if attack.is_first_fire and attack.target_moves:
-        remarks.note("A Gun that is being pushed is unemplaced and hazardous (C10.3): give those words if it is.")
+        remarks.note("An emplaced Gun's crew is not moving. If it is pushing the Gun, give unemplaced and hazardous.")
     return True
 
 
@@ -89,7 +89,8 @@ def gunshield_of(attack: Attack, location: Location, remarks: Remarks, indirect:
     crew, gun = location.gun_crew, location.gun
     if not gun or gun.kind not in ("AT", "INF") or (crew and (crew.counter.size != "crew" or crew.status == "broken")):
         return 0
-    if attack.range == 0 or "outside-arc" in attack.target or (attack.is_first_fire and attack.target_moves):
+    pushing = attack.is_first_fire and attack.target_moves and "unemplaced" in attack.target
+    if attack.range == 0 or "outside-arc" in attack.target or pushing:
         return 0
     remarks.assume("the fire comes from inside that Gun's arc, so its shield counts")
     return GUNSHIELD - indirect

@@ -124,7 +124,7 @@ def attack_vehicle(
             "Final DR {} on the {:g} column, {}: {} (C1.55)", final, blast.column.firepower, place, _in_words(damage)
         )
         shaken = blast.direct and blast_damage(5 + blast.drm, blast.column, turret) not in ("none", "immobilized")
-    after = dice.call(take_damage, before, damage, crew, shaken and before.hull == "immobilized")
+    after = take_damage(dice, before, damage, crew, shaken and before.hull == "immobilized")
     if blast.exposure and crew:
         after = collateral_attack(dice, after, original, blast.exposure, crew)
     dice.about(None)
@@ -158,9 +158,9 @@ def _results_in_words(_: object, original: int, blasts: tuple[Blast | None, ...]
     blast = None if gun_crew is None else blasts[gun_crew]
     if blast and blast.on_gun == "critical":
         lines.append("a Critical Hit destroys the Gun and its crew (C11.4)")
-    elif blast and blast.gunshield:
+    elif blast and blast.gunshield and not picks(blast.column.result(original + blast.drm)):
         result = blast.column.result(original + blast.drm + blast.gunshield).replace("none", "no effect")
-        lines.append(f"unless that is a Direct Hit, the gunshield's {blast.gunshield:+} makes it {result} (C11.4)")
+        lines.append(f"a Near Miss on the Gun: its shield's {blast.gunshield:+} makes it {result} for the crew (C11.4)")
     return "\n".join(lines)
 
 

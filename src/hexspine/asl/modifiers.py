@@ -35,7 +35,7 @@ def is_hazardous(attack: Attack) -> bool:
 def is_running(target: Target, attack: Attack) -> bool:
     """Infantry on foot that is open to FFNAM and FFMO (A4.6, A7.83)."""
     mounted = "cavalry" in attack.target or "motorcyclist" in attack.target
-    return attack.is_first_fire and attack.target_moves and target.status != "pinned" and not mounted
+    return attack.is_first_fire and attack.target_moves and target.status not in ("pinned", "still") and not mounted
 
 
 def add_movement(

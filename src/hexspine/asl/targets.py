@@ -25,7 +25,7 @@ class Target(NamedTuple):
     kind: Literal["vehicle", "gun", "infantry"]
     concealed: bool = False
     status: str = ""
-    """`pinned` or `broken`, where that bears on fire at a mover."""
+    """`pinned`, `broken`, or `still` for the crew of an emplaced Gun, where that bears on fire at a mover."""
     flamethrowers: int = 0
 
 
@@ -70,6 +70,8 @@ class Location:
             self.slots.append(Target("infantry", concealed, "", int("flamethrower" in attack.target)))
         if gun_crew is not None:
             self.slots[gun_crew] = self.slots[gun_crew]._replace(kind="gun")
+            if attack.is_first_fire and "unemplaced" not in attack.target:
+                self.slots[gun_crew] = self.slots[gun_crew]._replace(status="still")
         self.gun_crew = None if gun_crew is None else stack[gun_crew]
 
         self.targets = [Target("vehicle", concealed)] * bool(self.vehicle) + self.slots
@@ -90,8 +92,8 @@ class Location:
         return len(stack)
 
     def add_numbers(self, numbers: dict[str, Worked[Any]], name: str, each: Mapping[Target, Worked[Any]]) -> None:
-        """Give the first target's number as `name`, and that of any other target that differs as `unit_2_name`."""
-        first = numbers[name] = each[self.targets[0]]
+        """Give the first of these numbers as `name`, and that of any other target that differs as `unit_2_name`."""
+        first = numbers[name] = next(iter(each.values()))
         shown = [first.steps]
         for place, slot in enumerate(self.slots):
             number = each.get(slot)
@@ -100,6 +102,11 @@ class Location:
                 alike = [listed for (_, listed), other in zip(self.units, self.slots, strict=False) if other == slot]
                 number.title += f" against {', '.join(dict.fromkeys(map(str, alike))) or 'the Gun'}"
                 numbers[f"unit_{self.units[place][0]}_{name}" if alike else f"target_gun_{name}"] = number
+
+    @property
+    def title(self) -> str:
+        pieces = [piece.title for piece in (self.vehicle, self.gun) if piece]
+        return ", ".join([*pieces, *(listed.counter for _, listed in self.units)]) or "infantry"
 
     def subjects(self) -> dict[int | str, str]:
         names: dict[int | str, str] = {place: unit_name(*unit) for place, unit in enumerate(self.units)}
@@ -149,6 +156,9 @@ def _remark_on_gaps(attack: Attack, location: Location, remarks: Remarks) -> Non
     for piece in (location.vehicle, location.gun):
         for note in piece.notes if piece else ():
             remarks.note(f"{piece.title if piece else ''}: {note}")
+    crew = location.setting.crew
+    if location.vehicle and crew and crew.morale != 8 and location.vehicle.morale is None:
+        remarks.assume(f"the vehicle's crew has morale {crew.morale}, by its nation (D5.1)")
     if location.vehicle and location.units:
         remarks.assume("the units are on foot beside the vehicle (Passengers and Riders are not covered)")
     if location.vehicle and attack.target_overstacked:

@@ -11,7 +11,7 @@ from typing import Annotated, Any
 from cyclopts import Parameter
 
 from hexspine import files
-from hexspine.cli.flags import Full, Json, Roll, Seed
+from hexspine.cli.flags import ANSWER, Full, Json, Roll, Seed
 from hexspine.cli.terminal import console, plain
 from hexspine.core.errors import MalformedError
 from hexspine.referee import put
@@ -62,6 +62,7 @@ def ask(
     file: Annotated[str, Parameter(allow_leading_hyphen=True)],
     /,
     *,
+    dice: Annotated[list[str] | None, Parameter(consume_multiple=(1, 999), negative=(), group=ANSWER)] = None,
     roll: Roll = False,
     seed: Seed = None,
     full: Full = False,
@@ -73,8 +74,18 @@ def ask(
     ----------
     file
         One question as .toml or .json, or one on each line as .jsonl; - reads such lines from standard input.
+    dice
+        The faces rolled so far, in place of those in the file.
     """
-    return ask_each(_questions_in(file), roll, seed, full, json)
+    sources = _questions_in(file)
+    return ask_each(
+        (partial(_with_dice, source, dice) for source in sources) if dice else sources, roll, seed, full, json
+    )
+
+
+def _with_dice(source: Source, dice: list[str]) -> Any:
+    fields = source()
+    return fields | {"dice": dice} if isinstance(fields, dict) else fields
 
 
 def _questions_in(file: str) -> Iterator[Source]:
@@ -95,6 +106,9 @@ def _questions_in(file: str) -> Iterator[Source]:
 def _lines(stream: Any, source: str) -> Iterator[Source]:
     found = False
     for number, line in enumerate(iter(partial(stream.readline, MAX_QUESTION_BYTES + 1), b""), 1):
+        if not found and line.strip() == b"{":  # one question, spread over lines
+            yield partial(_parse_line, line + stream.read(MAX_QUESTION_BYTES), source)
+            return
         rest = line
         while len(rest) > MAX_QUESTION_BYTES and not rest.endswith(b"\n"):
             rest = stream.readline(MAX_QUESTION_BYTES + 1)

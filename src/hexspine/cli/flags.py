@@ -1,13 +1,14 @@
 """A question's command: its flags and help come from its record."""
 
 import inspect
-from collections.abc import Callable, Collection, Iterator
-from typing import Annotated, Any, Literal, get_args, get_origin
+from collections.abc import Callable, Collection
+from typing import Annotated, Any, get_origin
 
 from cyclopts import Group, Parameter
 from pydantic.fields import FieldInfo
 
 from hexspine.core.question import Question
+from hexspine.core.record import allowed_words
 from hexspine.files import parse_toml
 
 MAIN, MORE, ANSWER = (Group(name, sort_key=place) for place, name in enumerate(("The question", "More", "The answer")))
@@ -26,10 +27,9 @@ def command(record: type[Question], run: Callable[..., int], only: Collection[st
     """
     fields = record.model_fields
     last = ("dice", "rules")
-    names = dict.fromkeys([*record.first_fields, *(name for name in fields if name not in last), *last])
     flags: dict[str, tuple[Any, Any]] = {
         name: (_flag(fields[name], MAIN if name in record.first_fields else ANSWER if name in last else MORE), None)
-        for name in names
+        for name in record.fields_in_order()
         if not only or name in only
     }
     flags |= {name: option for name, option in OPTIONS.items() if not only or name in only}
@@ -50,7 +50,7 @@ def command(record: type[Question], run: Callable[..., int], only: Collection[st
 
 
 def _flag(field: FieldInfo, group: Group) -> Any:
-    words = ", ".join(_words(field.annotation))
+    words = ", ".join(allowed_words(field.annotation))
     default = f" [{field.default}]" if isinstance(field.default, str | int) and field.default else ""
     text = f"{field.description}{': ' + words if words else ''}{' (required)' if field.is_required() else default}"
     if field.annotation is bool:
@@ -60,14 +60,6 @@ def _flag(field: FieldInfo, group: Group) -> Any:
             list[str] | None, Parameter(help=text, negative=(), consume_multiple=(1, 999), group=group, json_list=False)
         ]
     return Annotated[str | None, Parameter(help=text, group=group)]
-
-
-def _words(annotation: Any) -> Iterator[str]:
-    if get_origin(annotation) is Literal:
-        yield from get_args(annotation)
-    else:
-        for part in get_args(annotation):
-            yield from _words(part)
 
 
 def _value(name: str, given: Any) -> Any:

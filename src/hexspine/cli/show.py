@@ -1,7 +1,9 @@
 """An answer as people read it."""
 
 import textwrap
+from collections.abc import Mapping
 from fractions import Fraction
+from typing import Any
 
 from rich.console import Console
 from rich.text import Text
@@ -9,6 +11,7 @@ from rich.text import Text
 from hexspine.cli.terminal import plain
 from hexspine.core.answer import Answer, plain_total
 from hexspine.core.ruling import percent
+from hexspine.core.tally import Worked
 
 BAR_WIDTH = 24
 MOST_WIDTH = 100
@@ -16,12 +19,14 @@ MOST_WIDTH = 100
 
 def show(answer: Answer, console: Console, full: bool = False) -> None:
     page = _Page(console)
+    if answer.title:
+        page.write(answer.title, "dim")
     for line in answer.headline:
         page.write(line, "bold red" if answer.refusal else "bold")
     if answer.assumed:
         page.write(f"Assumed: {'; '.join(answer.assumed)}.", "dim")
     _rolls(page, answer)
-    _numbers(page, answer)
+    _numbers(page, {name: number for name, number in answer.numbers.items() if full or not number.minor})
     _odds(page, answer, full)
     if answer.notes:
         page.write("")
@@ -55,28 +60,18 @@ def _rolls(page: _Page, answer: Answer) -> None:
         page.write(f"{rolled.label}  [{', '.join(map(str, rolled.dice))}]", "bold cyan")
         for line in rolled.says:
             page.write(line, indent=2, hang=2)
-    if answer.rolls and (upcoming := answer.next_roll):
-        faces = upcoming.faces
-        dice = (
-            f"{len(faces)}D{faces[0]}"
-            if len(faces) > 1 and len(set(faces)) == 1
-            else "+".join(f"D{sides}" for sides in faces)
-        )
-        page.write(f"Next roll: {upcoming.label}  [{dice}]", "bold green")
-        if upcoming.needs:
-            page.write(upcoming.needs, indent=2, hang=2)
 
 
-def _numbers(page: _Page, answer: Answer) -> None:
-    """One line for each step, or for a number that has only one."""
-    if not answer.numbers:
+def _numbers(page: _Page, numbers: Mapping[str, Worked[Any]]) -> None:
+    """One line for each step, with the number's name and total beside the first."""
+    if not numbers:
         return
     page.write("")
-    steps = [step for number in answer.numbers.values() for step in number.explained()]
-    heads = {name: f"{number.title} {_total(name, number.total)}" for name, number in answer.numbers.items()}
+    steps = [step for number in numbers.values() for step in number.explained()]
+    heads = {name: f"{number.title} {_total(name, number.total)}" for name, number in numbers.items()}
     head_width = min(max(map(len, heads.values())), 22) + 1
     change_width = max(len(step.change) for step in steps)
-    for name, number in answer.numbers.items():
+    for name, number in numbers.items():
         head = heads[name]
         if len(head) >= head_width or page.width < 60:
             page.write(head, "bold")
@@ -108,11 +103,6 @@ def _odds(page: _Page, answer: Answer, full: bool) -> None:
             bar = _bar(chance, page.console.options.ascii_only)
             page.row((margin, "bold"), (f" {value:<{value_width}} {percent(chance):>6} ", ""), (bar, "cyan"))
             title = ""
-    if answer.estimate:
-        samples, margin_of_error = answer.estimate
-        page.write(
-            f"Too large to solve exactly: estimated from {samples:,} trials, to within {margin_of_error:.1%}.", "yellow"
-        )
 
 
 def _bar(chance: Fraction, ascii_only: bool) -> str:

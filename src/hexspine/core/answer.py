@@ -25,6 +25,7 @@ class Answer:
     question: str
     refusal: Refusal | None = None
     headline: Sequence[str] = ()
+    title: str = ""
     numbers: Mapping[str, Worked[Any]] = field(default_factory=dict)
     rolls: Sequence[Rolled] = ()
     next_roll: NextRoll | None = None
@@ -47,6 +48,7 @@ class Answer:
         return {
             "question": self.question,
             "refusal": self.refusal._asdict() if self.refusal else None,
+            "title": self.title,
             "headline": list(self.headline),
             "numbers": {
                 name: {"total": plain_total(number.total), "steps": [step._asdict() for step in number.explained()]}

@@ -33,7 +33,7 @@ def answer(name: str, question: Question, rules: RuleSet[Any], random: Random | 
     typed = dice.follow(*ruling.trials[0][:2]) if ruling.trials else dice.follow(lambda _: None, ())
     if ruling.triggers:
         for rolled in dice.rolls:
-            if len(rolled.dice) == len(rolled.roll.faces):
+            if rolled.counts and len(rolled.dice) == len(rolled.roll.faces):
                 rolled.says.extend(ruling.triggers(rolled))
 
     odds: dict[str, dict[str, Fraction]] = {}
@@ -57,10 +57,16 @@ def answer(name: str, question: Question, rules: RuleSet[Any], random: Random | 
     if idle := _idle_parts(question, rules, ruling):
         notes[f"Made no difference here: {listed(idle)}."] = None
 
+    headline = [*ruling.headline(odds, bool(typed))]
+    if typed and dice.next_roll:
+        headline.append(dice.next_roll.in_words())
+    if sampled:
+        headline.append(f"Too large to solve exactly: these are estimates, each to within {MARGIN:.1%}.")
     facts = [fact for trial in reversed(ruling.trials) for fact in trial.facts if not fact.name.startswith("_")]
     return Answer(
         question=name,
-        headline=ruling.headline(odds, bool(typed)),
+        headline=headline,
+        title=ruling.title,
         numbers=ruling.numbers,
         rolls=dice.rolls,
         next_roll=dice.next_roll,

@@ -20,12 +20,12 @@ def absorb(first: Weights, step: Callable[[Any], Weights]) -> Weights:
     while pending:
         here, branches = pending[-1]
         for branch, weight in branches:
-            known = branch in places
-            there = places.setdefault(branch, len(places))
+            unused = len(places)
+            there = places.setdefault(branch, unused)
             rows[here][there] = weight
             if not branch[1]:
                 sources.setdefault(there, set()).add(here)
-                if not known:
+                if there == unused:
                     rows[there] = {}
                     pending.append((there, iter(step(branch[0]).items())))
                     break

@@ -62,6 +62,10 @@ class Dice(ABC):
     def total(self, roll: Roll) -> int:
         return sum(self.roll(roll))
 
+    def at_most(self, roll: Roll, number: int) -> bool:
+        """Whether the roll's total is `number` or less."""
+        return self.total(roll) <= number
+
     def read(self, roll: Roll, reader: Callable[[Faces, *Args], R], *args: *Args) -> R:
         """What a pure function makes of the roll. The solver branches only over its distinct results."""
         return reader(self.roll(roll), *args)
@@ -106,7 +110,13 @@ class Dice(ABC):
         """Say that a reading of ours, or a choice taken for a player, bears on what can happen from here."""
 
     def about(self, subject: int | str | None) -> None:  # noqa: B027
-        """Say whose the next rolls are: a key of the ruling's `subjects`, or nobody's in particular."""
+        """Say whose the next rolls are: a key of the ruling's `subjects`, a plain word, or nobody's in particular."""
+
+    def begin(self, noun: str) -> None:  # noqa: B027
+        """Say that another of something that repeats, such as a shot, starts here."""
+
+    def discount(self) -> None:  # noqa: B027
+        """Say that the last roll counts as never made, and so triggers nothing else."""
 
     def prompt(self, words: str | Callable[..., str], *args: object) -> None:  # noqa: B027
         """Say what the next roll needs. `words` is a template or a function, used only if somebody is listening."""

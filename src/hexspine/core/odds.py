@@ -141,6 +141,70 @@ class _Walk(Dice):
 
     def every_path(self, rule: Rule, args: tuple[Any, ...]) -> Weights:
         path, forks, work = self.path, self.forks, self.work
+        leaves: list[tuple[Any, int, int]] = []
+        while len(leaves) <= work.runs_left:
+            self.at = 0
+            leaves.append((rule(self, *args), self.weight, self.denominator))
+            while forks:
+                depth, options, weight, self.denominator = forks[-1]
+                if option := next(options, None):
+                    path[depth:] = option[:1]
+                    self.weight = weight * option[1]
+                    break
+                forks.pop()
+            else:
+                break
+        self.spend(len(leaves))
+        common = lcm(*{denominator for _, _, denominator in leaves})
+        found: Weights = {}
+        for result, weight, denominator in leaves:
+            found[result] = found.get(result, 0) + weight * (common // denominator)
+        return merge_groups(found)
+
+    def spend(self, runs: int) -> None:
+        self.runs_left -= runs
+        if self.runs_left < 0:
+            raise TooLargeError
+
+    def explore(self, rule: Rule, args: tuple[Any, ...], typed: Faces) -> tuple[Chances, Faces]:
+        """The rule's distribution, and the typed dice that it left unused."""
+        walk = _Walk(self, typed)
+        weights = rule.weigh(walk, *args) if type(rule) is _Shortcut else walk.every_path(rule, args)
+        chances = Chances(weights)
+        chances.notes, chances.runs, chances.parts = walk.notes, walk.runs, walk.parts
+        return chances, walk.typed
+
+
+class _Shortcut:
+    """Stands in for a rule whose distribution is worked out directly."""
+
+    def __init__(self, weigh: Callable[..., Weights]) -> None:
+        self.weigh = weigh
+
+    def __call__(self) -> None:
+        raise TypeError("a shortcut is weighed, never run")
+
+
+class _Walk(Dice):
+    """The dice of one rule being solved.
+
+    Typed dice all come before the first real branch, so only the first run ever takes any.
+    """
+
+    __slots__ = ("at", "denominator", "forks", "notes", "parts", "path", "runs", "typed", "weight", "work")
+
+    def __init__(self, work: _Work, typed: Faces) -> None:
+        self.work = work
+        self.typed = typed
+        self.path: list[Any] = []
+        self.forks: list[tuple[int, Iterator[tuple[Any, int]], int, int]] = []
+        self.at = self.runs = 0
+        self.weight = self.denominator = 1
+        self.notes: dict[str, None] = {}
+        self.parts: set[Chances] = set()
+
+    def every_path(self, rule: Rule, args: tuple[Any, ...]) -> Weights:
+        path, forks, work = self.path, self.forks, self.work
         by_denominator: dict[int, Weights] = {}
         runs = 0
         while True:
@@ -204,8 +268,9 @@ class _Walk(Dice):
         return result
 
     def call(self, rule: Any, *args: *Args) -> Any:
-        self.at = at = self.at + 1
-        return self.path[at - 1] if at <= len(self.path) else self._branch(self.part(rule, args))
+        at, path = self.at, self.path
+        self.at = at + 1
+        return path[at] if at < len(path) else self._branch(self.part(rule, args))
 
     def roll(self, roll: Roll) -> Any:
         return self.call(_READ, roll, tuple, ())
@@ -216,6 +281,13 @@ class _Walk(Dice):
             return self.path[at - 1]
         known, rest = self.take(roll)
         return self._branch(_sums(rest, sum(known)))
+
+    def at_most(self, roll: Roll, number: int) -> Any:
+        self.at = at = self.at + 1
+        if at <= len(self.path):
+            return self.path[at - 1]
+        known, rest = self.take(roll)
+        return self._branch(_at_most(rest, number - sum(known)))
 
     def read(self, roll: Roll, reader: Any, *args: *Args) -> Any:
         self.at = at = self.at + 1
@@ -267,6 +339,11 @@ def _sums(dice: Faces, start: int) -> Chances:
                 rolled[face] = rolled.get(face, 0) + weight
         weights = rolled
     return Chances(weights)
+
+
+@lru_cache(maxsize=256)
+def _at_most(dice: Faces, number: int) -> Chances:
+    return Chances(mix((total <= number, weight) for total, weight in _sums(dice, 0).weights.items()))
 
 
 @_Shortcut

@@ -16,7 +16,7 @@ def _read_dice(given: Any) -> Any:
     items = given if isinstance(given, list | tuple) else [given]
     if any(isinstance(item, bool) for item in items):
         raise ValueError("must be numbers, not true or false")
-    parts = [re.findall(r"[^\s,;]+", item) if isinstance(item, str) else [item] for item in items]
+    parts = [re.findall(r"[^\s,;+]+", item) if isinstance(item, str) else [item] for item in items]
     return [face for part in parts for face in part]
 
 
@@ -37,6 +37,11 @@ class Question(Record):
         """Work out all that comes before the dice, from the game's rule set. Raises ForbiddenError for a refusal."""
         raise NotImplementedError
 
+    @classmethod
+    def fields_in_order(cls) -> list[str]:
+        last = ("dice", "rules")
+        return list(dict.fromkeys([*cls.first_fields, *(name for name in cls.model_fields if name not in last), *last]))
+
     def without_each_part(self) -> Iterator[tuple[str, Self]]:
         """Each thing that the player chose to say, with the question as it would be had they not."""
         for name, field in type(self).model_fields.items():
@@ -49,5 +54,6 @@ class Question(Record):
                 for word in sorted(value):
                     yield f"{name} {word}", self.model_copy(update={name: value - {word}})
             else:
-                said = f"{name} {value}" if isinstance(value, str | int | float) and value is not True else name
+                shown = f"{value:g}" if isinstance(value, float) else value
+                said = f"{name} {shown}" if isinstance(shown, str | int) and shown is not True else name
                 yield said, self.model_copy(update={name: field.default})

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from functools import cache
-from typing import Any, Self, get_args
+from typing import Any, Literal, Self, get_args, get_origin
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, GetCoreSchemaHandler, ValidationError, model_validator
 from pydantic_core import CoreSchema, ErrorDetails, core_schema
@@ -28,9 +28,10 @@ class Spelled:
         return core_schema.no_info_before_validator_function(self.vocabulary(source).find, handler(source))
 
 
-def words_of(annotation: Any) -> tuple[str, ...]:
-    """The words of a `Spelled` literal."""
-    return get_args(get_args(annotation)[0])
+def allowed_words(annotation: Any) -> tuple[str, ...]:
+    """The words of every `Literal` in an annotation."""
+    parts = get_args(annotation)
+    return parts if get_origin(annotation) is Literal else tuple(word for part in parts for word in allowed_words(part))
 
 
 def as_list(value: Any) -> Any:

@@ -40,12 +40,18 @@ class Rolled(NamedTuple):
     label: str
     dice: Faces
     says: list[str]
+    counts: bool = True
 
 
 class NextRoll(NamedTuple):
     label: str
     faces: Faces
     needs: str
+
+    def in_words(self) -> str:
+        alike = len(self.faces) > 1 and len(set(self.faces)) == 1
+        dice = f"{len(self.faces)}D{self.faces[0]}" if alike else "+".join(f"D{sides}" for sides in self.faces)
+        return f"Next, roll {dice} for {self.label}{': ' * bool(self.needs)}{self.needs}."
 
 
 class _OutOfDiceError(Exception):
@@ -65,6 +71,7 @@ class TypedDice(Dice):
         self._subjects = subjects
         self._random = random
         self._subject = self._needs = ""
+        self._round = ("", 0)
 
     def follow(self, rule: Callable[..., object], args: tuple[object, ...]) -> Faces:
         """Run the rule as far as the dice go, and return all that were used."""
@@ -79,23 +86,36 @@ class TypedDice(Dice):
         return used
 
     def roll(self, roll: Roll) -> Faces:
-        label = f"{roll.label}: {self._subject}" if self._subject else roll.label
+        label = f"{roll.label}, {self._subject}" if self._subject else roll.label
+        label += f" ({self._round[0].lower()} {self._round[1]})" if self._round[1] > 1 else ""
         faces, self._left = self._left[: len(roll.faces)], self._left[len(roll.faces) :]
         for face, sides in zip(faces, roll.faces, strict=False):
             if not 1 <= face <= sides:
-                raise MalformedError(f"dice: there is no {face} on a D{sides} ({label})")
+                raise MalformedError(
+                    f"dice: there is no {face} on a D{sides} ({label}). Give each die by itself, as in 3,4."
+                )
         if self._random:
             faces += tuple(self._random.randint(1, sides) for sides in roll.faces[len(faces) :])
         if faces:
             self.rolls.append(Rolled(roll, label, faces, []))
         if len(faces) < len(roll.faces):
+            if faces:
+                self.rolls[-1].says.append(
+                    f"this is only {len(faces)} of its {len(roll.faces)} dice; each is given by itself"
+                )
             self.next_roll = NextRoll(label, roll.faces[len(faces) :], self._needs)
             raise _OutOfDiceError
         self._needs = ""
         return faces
 
     def about(self, subject: int | str | None) -> None:
-        self._subject = "" if subject is None else self._subjects.get(subject, "")
+        self._subject = "" if subject is None else self._subjects.get(subject, str(subject))
+
+    def begin(self, noun: str) -> None:
+        self._round = (noun, self._round[1] + 1)
+
+    def discount(self) -> None:
+        self.rolls[-1] = self.rolls[-1]._replace(counts=False)
 
     def prompt(self, words: str | Callable[..., str], *args: object) -> None:
         self._needs = words.format(*args) if isinstance(words, str) else words(*args)

@@ -51,6 +51,8 @@ class Remarks:
 
 
 class Ruling(NamedTuple):
+    title: str
+    """The question as it was understood, in a few words."""
     remarks: Remarks
     numbers: Mapping[str, Worked[Any]]
     trials: Sequence[Trial]

@@ -14,7 +14,7 @@ class Step(NamedTuple):
 class Worked(Generic[Total]):
     """Any total with the steps that led to it."""
 
-    __slots__ = ("rule", "steps", "title", "total")
+    __slots__ = ("minor", "rule", "steps", "title", "total")
 
     def __init__(self, title: str, total: Total, rule: str) -> None:
         self.title = title
@@ -22,6 +22,8 @@ class Worked(Generic[Total]):
         self.rule = rule
         """The rule to cite if there turn out to be no steps."""
         self.steps: list[Step] = []
+        self.minor = False
+        """People are not shown it unless they ask for everything."""
 
     def explained(self) -> list[Step]:
         return self.steps or [Step("none apply", "0", self.rule)]

@@ -40,8 +40,8 @@ def suggestion(text: object, known: Iterable[str]) -> str:
 
     spellings = {fold(word): word for word in known}
     typed = fold(str(text)[:_QUOTED_LENGTH])
-    near = get_close_matches(typed, spellings, n=1) or [key for key in spellings if typed and typed in key][:1]
-    hint = f" Did you mean {spellings[near[0]]!r}?" if near else ""
+    near = [key for key in spellings if len(typed) > 3 and typed in key][:3] or get_close_matches(typed, spellings, n=1)
+    hint = f" Did you mean {listed([repr(spellings[key]) for key in near], 'or')}?" if near else ""
     if len(spellings) <= 6 or not near:
         hint += f" Choose from: {', '.join(spellings.values())}."
     return hint

@@ -42,7 +42,7 @@ def read_rounds(column: str, text: str, nation: Nation) -> Rounds | None:
     if theater := theater or steps[0][5]:
         until = f" before {in_words(starts[1])}" if len(steps) > 1 and not (item[2] or steps[1][5]) else ""
         notes.append(f"It has {ammo}{until} only in {_THEATERS[theater.upper()]}, which is not checked.")
-    if reach:
+    if reach and (ammo, reach) != ("HEAT", "9"):
         notes.append(f"Its {ammo} reaches only {reach} hexes, which is not checked.")
     if "" in supply:
         return Rounds(ammo, supply[""], notes)

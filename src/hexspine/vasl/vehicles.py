@@ -27,9 +27,7 @@ def read_vehicle_row(row: Row, name: str, nation: Nation, vehicle_type: str) -> 
     }
     notes = footnote(row, footnoted)
     if is_flamethrower(row.cell("ma", "ma")) or is_flamethrower(row.cell("sa", "sa")):
-        notes.append(
-            "It carries a flamethrower: add 'flamethrower' to the target's words. Its own fire is not covered."
-        )
+        notes.append("It carries a flamethrower, whose fire and any added risk to the vehicle are not covered.")
     fields |= {
         "name": name,
         "nation": nation,

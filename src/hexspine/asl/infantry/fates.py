@@ -5,7 +5,8 @@ from functools import partial
 
 from hexspine.asl.infantry.listing import Listed
 from hexspine.asl.infantry.units import Unit
-from hexspine.core.ruling import Fact, Odds, chance, percent
+from hexspine.core.ruling import Fact, Odds, chance, percent, settled
+from hexspine.core.words import listed
 
 FATES = ("unharmed", "pinned", "broken", "reduced", "eliminated", "berserk", "surrendered")
 YES_NO = ("yes", "no")
@@ -23,13 +24,13 @@ def fate(before: Unit, after: Unit) -> str:
     return after.status if after.status != before.status and after.status in FATES else "unharmed"
 
 
-def unit_name(number: int, listed: Listed) -> str:
-    return f"unit {number} ({listed})"
+def unit_name(number: int, entry: Listed) -> str:
+    return f"unit {number} ({entry})"
 
 
-def unit_facts(member: int, number: int, listed: Listed, unit: Unit) -> list[Fact]:
+def unit_facts(member: int, number: int, entry: Listed, unit: Unit) -> list[Fact]:
     """The facts of the `number`th listed unit, which is that `member` of the result's group."""
-    name, title = f"unit_{number}", f"Unit {number}, {listed}"
+    name, title = f"unit_{number}", f"Unit {number}, {entry}"
     return [
         Fact(name, title, partial(fate, unit), FATES, member),
         Fact(f"{name}_broken", f"{title}, is broken", _is_broken, YES_NO, member, minor=True),
@@ -45,10 +46,16 @@ def _is_replaced(unit: Unit) -> str:
     return yes_no(unit.replaced)
 
 
+def _in_full(odds: Odds, number: int) -> str:
+    main = settled(odds, f"unit_{number}") or ""
+    also = [what for what in ("broken", "replaced") if settled(odds, f"unit_{number}_{what}") == "yes" and what != main]
+    return main if main in ("unharmed", "surrendered") else listed([main, *also])
+
+
 def units_in_brief(odds: Odds, units: Sequence[tuple[int, Listed]]) -> str:
     """One line on the listed units: their fates if those are settled, else each one's chance of real harm."""
     if all(len(odds[f"unit_{number}"]) == 1 for number, _ in units):
-        return ", ".join(f"{unit.counter} {next(iter(odds[f'unit_{number}']))}" for number, unit in units) + "."
+        return "; ".join(f"{unit.counter} {_in_full(odds, number)}" for number, unit in units) + "."
     harms = ("broken", "reduced", "eliminated", "surrendered")
     chances = [f"{unit.counter} {percent(chance(odds, f'unit_{number}', *harms))}" for number, unit in units]
-    return f"Broken or worse: {', '.join(chances)}."
+    return f"broken or worse: {', '.join(chances)}."

@@ -46,6 +46,7 @@ class Listed(NamedTuple):
 
 def _tokens(text: str) -> list[str]:
     joined = re.sub(r"(?i)half[\s-]+squad", "HS", re.sub("[‐-―−]", "-", text))
+    joined = re.sub(r"(?<![\w-])([2-9]) ?[x×] ?(\S+)", lambda found: f"{found[2]} " * int(found[1]), joined)
     return re.sub(r"(?i)\.50[\s-]*(cal|hmg)\b", ".50", re.sub(r"(?<=\d)\s*-\s*(?=\d)", "-", joined)).split()
 
 

@@ -11,10 +11,7 @@ HEAT_OF_BATTLE = Roll("Heat of Battle", DR)
 
 UNDERLINED_ELR = 5
 
-HEAT_OF_BATTLE_NOTE = (
-    "Heat of Battle (A15): the odds accept Battle Hardening, and take a Known enemy to be in sight. "
-    "A unit that surrenders with no enemy ADJACENT is Disrupted instead."
-)
+HEAT_OF_BATTLE_NOTE = "Heat of Battle (A15) assumes an enemy in sight, and that Battle Hardening is taken."
 
 
 class Nerve(NamedTuple):
@@ -32,7 +29,7 @@ def eliminated(unit: Unit) -> Unit:
 def wound(dice: Dice, unit: Unit, drm: int = 0) -> Unit:
     drm += unit.wounded
     dice.prompt("he dies on {} or more (A17.11)", 5 - drm)
-    if dice.total(WOUND_SEVERITY) + drm >= 5:
+    if not dice.at_most(WOUND_SEVERITY, 4 - drm):
         dice.tell("the wound is mortal (A17.11)")
         return eliminated(unit)
     dice.tell("he is wounded, and fights on (A17.2)")
@@ -43,7 +40,11 @@ def casualty_reduction(dice: Dice, unit: Unit) -> Unit:
     """A squad becomes a half-squad, a leader or hero is wounded, and anything else is eliminated (A7.302)."""
     if unit.counter.is_single_man:
         return wound(dice, unit)
-    return unit._replace(counter=unit.counter.half) if unit.counter.half else eliminated(unit)
+    if not unit.counter.half:
+        dice.tell("a {} has no smaller unit to become, so it is eliminated", unit.counter.size)
+        return eliminated(unit)
+    dice.tell("the {} is reduced to a {} half-squad", unit.counter.name, unit.counter.half.name)
+    return unit._replace(counter=unit.counter.half)
 
 
 def break_outright(dice: Dice, unit: Unit) -> Unit:
@@ -67,7 +68,7 @@ def task_check(dice: Dice, unit: Unit, drm: int, nerve: Nerve) -> Unit:
         return unit
     passes_on = morale_of(unit, nerve) - drm
     dice.prompt("pinned on more than {}", passes_on)
-    if dice.total(TASK_CHECK) <= passes_on:
+    if dice.at_most(TASK_CHECK, passes_on):
         dice.tell("{roll} against {}: passes", passes_on)
         return unit
     dice.tell("{roll} against {}: pinned (A7.305)", passes_on)
@@ -165,7 +166,7 @@ def heat_of_battle(dice: Dice, unit: Unit, was_broken: bool = False) -> Unit:
         return unit.now("berserk")
     if "SS" in counter.traits:
         dice.note("SS who face Russians go berserk instead of surrendering (A15.5); the odds do not count that.")
-    dice.tell("Final DR {}: it surrenders (A15.5)", final)
+    dice.tell("Final DR {}: it surrenders, or is Disrupted if no enemy is ADJACENT (A15.5)", final)
     return unit.now("surrendered")
 
 

@@ -199,7 +199,7 @@ def _follow(dice: Dice, unit: Unit, aftermath: _Aftermath, nerve: Nerve) -> Unit
             return unit
         follows_on = morale_of(unit, nerve) - aftermath.leadership
         dice.prompt("follows its berserk leader on {} or less (A15.41)", follows_on)
-        follows = dice.total(TASK_CHECK) <= follows_on
+        follows = dice.at_most(TASK_CHECK, follows_on)
         dice.tell("it goes berserk with its leader (A15.41)" if follows else "it does not follow its berserk leader")
         return unit.now("berserk") if follows else unit
     if unit.morale >= aftermath.morale:

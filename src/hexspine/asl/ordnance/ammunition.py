@@ -9,10 +9,12 @@ from hexspine.asl.ordnance.situation import Situation
 from hexspine.asl.ordnance.to_kill import basic_to_kill
 from hexspine.asl.pieces.model import UNLIMITED, Ammo, Depletion
 from hexspine.core.errors import ForbiddenError, MalformedError
+from hexspine.core.words import listed
 
 PIERCING = ("AP", "APCR", "APDS")
 SMOKE = ("smoke", "WP")
 
+STICK_GRENADE_RANGE = 9
 _FIRST_HEAT = {"german": "1942-05", "american": "1943-01", "british": "1943-01", "russian": "1943-01"}
 
 
@@ -81,10 +83,11 @@ def _depletion(now: Situation, ammo: Ammo) -> int | None:
     gun = now.gun
     supply = gun.ammo.get(ammo)
     if supply is None:
+        others = f"; its counter lists {listed(list(gun.ammo))}" if gun.ammo else ""
         if ammo == "AP" and (gun.no_ap or now.is_mortar or gun.kind == "RCL"):
-            raise ForbiddenError("this weapon cannot fire AP", "C2.21")
+            raise ForbiddenError(f"this weapon cannot fire AP{others}", "C2.21")
         if ammo == "HE" and (gun.no_he or gun.millimeters < 20 or gun.kind == "ATR"):
-            raise ForbiddenError("this weapon cannot fire HE", "C2.21")
+            raise ForbiddenError(f"this weapon cannot fire HE{others}", "C2.21")
         if ammo in ("AP", "HE") or (ammo == "APCR" and gun.is_squeeze_bore):
             return None
         raise ForbiddenError(f"its counter lists no {ammo}", "C2.26")
@@ -92,6 +95,8 @@ def _depletion(now: Situation, ammo: Ammo) -> int | None:
     if number == 0:
         when = f" in {in_words(now.shot.date)}" if now.shot.date else ""
         raise ForbiddenError(f"this gun has no {ammo}{when}", "C2.26, C8.91")
+    if ammo == "HEAT" and gun.millimeters == 37 and now.range > STICK_GRENADE_RANGE:
+        raise ForbiddenError(f"37mm HEAT reaches only {STICK_GRENADE_RANGE} hexes", "C2.25, C8.31")
     if ammo == "HEAT" and (first := _FIRST_HEAT.get(gun.nation)):
         months = months_of(now.shot.date) if now.shot.date else ["", "9999"]
         if months[-1] < first:
@@ -121,6 +126,8 @@ def _target_type(now: Situation, ammo: Ammo) -> TargetType | None:
             raise ForbiddenError("canister makes no To Hit roll", "C8.4")
         if not 1 <= now.range <= 3:
             raise ForbiddenError("canister reaches only targets from one to three hexes away", "C8.4")
+        if now.range == 1 and shot.height:
+            raise ForbiddenError("canister strikes the hex next to the firer only on the firer's own level", "C8.41")
         return None
     must_be_area = now.is_mortar or ammo in SMOKE
     target_type = shot.target_type or ("area" if must_be_area else "vehicle" if vehicle else "infantry")

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from hexspine.asl.attack import Attack
 from hexspine.asl.pieces.given import GivenPiece
@@ -22,7 +22,9 @@ class ShotFields(Attack):
     target_type: TargetType | None = Field(None, description="The Target Type (the first legal one)")
     hexspines: int = Field(0, ge=0, le=3, description="Turned by the gun, its turret, or a turretless vehicle")
     hull_hexspines: int = Field(0, ge=0, le=3, description="Turned by the hull of a vehicle with a turret")
-    acquired: Annotated[int, Field(ge=0, le=2)] = Field(0, description="The acquisition on the target: 0, 1 or 2")
+    acquired: Annotated[int, Field(ge=-2, le=2), AfterValidator(abs)] = Field(
+        0, description="The acquisition on the target: 0, 1 or 2, with or without its minus sign"
+    )
     mp_seen: float | None = Field(
         None, ge=0, le=99, description="MP that the moving vehicle has spent in the other's LOS (in LOS throughout)"
     )

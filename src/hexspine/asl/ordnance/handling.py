@@ -61,6 +61,10 @@ def _rate_of_fire(now: Situation, load: Load | None) -> tuple[Tally, bool]:
         now.turns and gun.mount == "NT" and not gun.on_vehicle and not (now.is_mortar and 76 <= gun.millimeters <= 82)
     )
     spent_by_turning = bool(slowed) and not rate.total
+    if spent_by_turning and gun.rof:
+        now.remarks.note(
+            "Our reading: a Gun whose ROF is already lost to penalties has none to lower for turning (C2.5)."
+        )
     lower(slowed, "turned to fire", "C2.5")
     lower(now.uses_ife and gun.kind != "MG", "IFE", "C2.29")
     for applies, label, rule in (
@@ -94,7 +98,7 @@ def _breakdown(now: Situation) -> tuple[Tally, tuple[int, int, int]]:
         (now.is_sustained, -2, "Sustained Fire", "A9.3"),
         ("captured" in now.firer, -2, "captured", "A21.11"),
         ("unqualified" in now.firer, -2, "not manned by a crew", "A21.13"),
-        ("inexperienced" in now.firer, -1, "inexperienced", "A19.32"),
+        ("inexperienced" in now.firer and not gun.on_vehicle, -1, "inexperienced", "A19.32"),
     ):
         if applies:
             number.add(change, label, rule)

@@ -20,6 +20,17 @@ class Aim(NamedTuple):
     criticals: bool
     multiple_hits: bool
     facing_by_die: bool
+    hull_only: bool
+    acquires: int
+    """The acquisition that the shot leaves on its target."""
+    first: int = 0
+    """The target that the shot is really at: 1 if the vehicle is an AFV that this Target Type cannot harm."""
+    vehicle_is_safe: bool = False
+    """Not even its crew can be harmed."""
+
+    @property
+    def needs_turret(self) -> bool:
+        return self.hull_down and not self.first
 
 
 class Strike(NamedTuple):
@@ -38,6 +49,8 @@ def roll_to_hit(dice: Dice, aim: Aim, handling: Handling) -> tuple[Upkeep, Strik
     if not upkeep.goes_off:
         return upkeep, None
     dice.tell(_in_words, aim, strike)
+    if aim.acquires and upkeep.gun == "working":
+        dice.tell("the target is now acquired at -{} (C6.5)", aim.acquires)
     return upkeep, strike or _PENDING
 
 
@@ -94,12 +107,14 @@ def _read_subsequent_die(faces: Faces, aim: Aim) -> Strike:
             )
         else:
             grades.append(critical if die == 1 or lowest + drm < aim.to_hit else "hit")
-    if lowest + aim.drms[0] > aim.to_hit:
+    if lowest + aim.drms[aim.first] > aim.to_hit:
         return _strike(aim, grades, die == 2 or (die == 1 and aim.hull_down), False, 1)
     return _strike(aim, grades, aim.hull_down and aim.criticals and aim.target_type != "infantry", True, 1)
 
 
 def _strike(aim: Aim, grades: list[str], turret: bool, doubles: bool, colored: int) -> Strike:
+    if aim.first and grades[0] != "miss":
+        grades[0] = "miss" if aim.vehicle_is_safe else "hit"
     if aim.hull_down:
         turret = turret or grades[0] == "critical"
         if not turret:
@@ -112,21 +127,23 @@ def _strike(aim: Aim, grades: list[str], turret: bool, doubles: bool, colored: i
 
 def needed(aim: Aim) -> str:
     """The roll that hits the first target."""
-    most = aim.to_hit - aim.drms[0]
+    most = aim.to_hit - aim.drms[aim.first]
     if most < _counted((1, 1), aim):
-        return f"only an Original 2 can hit, and then a die of {'2' if aim.hull_down else '3'} or less"
+        return f"only an Original 2 can hit, and then a die of {'2' if aim.needs_turret else '3'} or less"
     if aim.lower_die_twice:
         words = f"hits on {most} or less, counting the lower die twice"
     else:
         words = "hits on any roll" if most >= 12 else f"hits on {most} or less"
-    return words + (", if the colored die is the lower (hull down)" if aim.hull_down else "")
+    if aim.hull_only:
+        return f"{words}, unless the colored die is the lower (it must strike the hull)"
+    return words + (", if the colored die is the lower (hull down)" if aim.needs_turret else "")
 
 
 def _what_the_die_decides(aim: Aim) -> str:
-    if _counted((1, 1), aim) + aim.drms[0] > aim.to_hit:
+    if _counted((1, 1), aim) + aim.drms[aim.first] > aim.to_hit:
         return (
             "Improbable Hit: 1 is critical, 2 a turret hit, 3 a hull hit (C3.6)"
-            if aim.at_vehicle
+            if aim.at_vehicle and not aim.first
             else "Improbable Hit: 1 is critical, 2 or 3 a hit (C3.6)"
         )
     most = max(1, aim.to_hit // 2) if aim.target_type == "infantry" else 1
@@ -135,22 +152,22 @@ def _what_the_die_decides(aim: Aim) -> str:
 
 def _in_words(faces: Faces, aim: Aim, strike: Strike | None) -> str:
     counted = _counted(faces, aim)
-    words = f"Final DR {counted + aim.drms[0]} against {aim.to_hit}: "
+    words = f"{counted} {aim.drms[aim.first]:+} is a Final {counted + aim.drms[aim.first]} against {aim.to_hit}: "
     if strike is None:
         return words + "an Original 2 calls for one more die (C3.6-.7)"
-    if aim.hull_down and strike.grades[0] == "miss" and counted + aim.drms[0] <= aim.to_hit:
+    if aim.needs_turret and strike.grades[aim.first] == "miss" and counted + aim.drms[aim.first] <= aim.to_hit:
         return words + "it would strike the hull, which is covered (D4.2)"
     return words + _verdict(aim, strike)
 
 
 def _verdict(aim: Aim, strike: Strike) -> str:
     names = {"miss": "a miss", "hit": "a hit", "critical": "a Critical Hit"}
-    words = names[strike.grades[0]]
-    if aim.target_type == "vehicle" and strike.grades[0] != "miss":
+    words = names[strike.grades[aim.first]]
+    if aim.target_type == "vehicle" and strike.grades[aim.first] != "miss":
         facing = ("front ", "side ", "rear ")[strike.facing] if aim.facing_by_die else ""
         words += f" on the {facing}{'turret' if strike.turret else 'hull'} (C3.9)"
     others = enumerate(strike.grades[1:], 1 - aim.at_vehicle)
-    lines = [words, *(f"{names[grade]} on {{{place}}}" for place, grade in others if grade != strike.grades[0])]
+    lines = [words, *(f"{names[grade]} on {{{place}}}" for place, grade in others if grade != strike.grades[aim.first])]
     if strike.twice:
         lines.append("doubles make it two hits: roll twice for effect, and keep one (C3.8)")
     return "\n".join(lines)

@@ -44,8 +44,8 @@ def _to_moving(now: Situation) -> Objection:
     elif gun.is_support_weapon:
         if phase == "MPh" or "non-stopped" in now.firer:
             yield "only a vehicle fires during its own move", "D3.3"
-        if "moved" in now.firer and (now.is_mortar or (gun.kind == "MG" and gun.ife >= 4)):
-            yield "a mortar, MMG or HMG that was carried in the MPh cannot fire in that Player Turn", "A4.41"
+        if "moved" in now.firer and (now.is_mortar or gun.millimeters > 60 or (gun.kind == "MG" and gun.ife >= 4)):
+            yield "a mortar, MMG, HMG or 75mm RCL that was carried in the MPh cannot fire in that Player Turn", "A4.41"
     elif phase == "MPh" or now.firer & {"moved", "non-stopped"}:
         yield "only a vehicle's Gun can fire in a Player Turn in which it moves", "C2.8"
     if "overrun" in now.firer:
@@ -69,11 +69,11 @@ def _to_range(now: Situation) -> Objection:
 
 def _to_elevation(now: Situation) -> Objection:
     gun, height = now.gun, now.shot.height
-    if gun.is_support_weapon and not now.is_mortar:
+    if gun.is_support_weapon and gun.kind not in ("MTR", "RCL"):
         return
     if (
         now.range == 0
-        and height
+        and abs(height) == 1
         and "building" in now.charts.ground[now.shot.firer_terrain].traits | now.charts.ground[now.shot.terrain].traits
     ):
         if height < 0 or gun.kind != "AA" or gun.millimeters > 40:
@@ -94,6 +94,10 @@ def _to_turning(now: Situation) -> Objection:
         yield "an RFNM Gun cannot change its Covered Arc", "C2.4, C10.25"
     if now.is_pinned and not now.gun.on_vehicle:
         yield "a pinned crew cannot change its Gun's Covered Arc", "A7.81"
+    if now.is_cramped and not now.is_mortar:
+        if now.is_intensive and now.shot.phase != "DFPh":
+            yield f"a Gun that has fired from {now.shot.firer_terrain} cannot turn again in that phase", "C5.11"
+        now.remarks.assume("it has not yet fired in this phase, which would fix its Covered Arc (C5.11)")
     if now.range == 0 and not now.shot.is_first_fire:
         yield "a Gun does not turn to fire inside its own hex, except in Defensive First Fire", "C5.51"
 
@@ -114,6 +118,10 @@ def _to_crew(now: Situation) -> Objection:
     traits = now.charts.ground[now.shot.firer_terrain].traits
     if gun.kind == "RCL" and (traits & {"building", "rubble"} or now.shot.firer_terrain in ("foxhole", "trench")):
         yield "a recoilless rifle cannot fire from a building, rubble or an entrenchment", "C12.23"
+    if gun.kind == "RCL" and now.shot.leader is not None:
+        yield "no leader directs a recoilless rifle", "C12.21"
+    if gun.is_support_weapon and "wet" in traits and (gun.kind in ("MTR", "RCL") or gun.ife >= 4):
+        yield f"this weapon is too heavy to fire from {now.shot.firer_terrain}", "B16.32, B20.6"
     if now.is_mortar and "building" in traits:
         now.remarks.note("A mortar fires from a building only if it is on the rooftop (B23.423).")
     if not gun.on_vehicle and not gun.is_support_weapon and now.shot.firer_terrain in ("marsh", "water"):
@@ -124,8 +132,11 @@ def _to_firing_again(now: Situation) -> Objection:
     shot, gun = now.shot, now.gun
     if "first-fire" in now.firer and shot.phase in ("PFPh", "MPh", "AFPh"):
         now.remarks.note("Only the DEFENDER has First Fire counters: check the phase, which is taken as given.")
-    if "first-fire" in now.firer and shot.phase == "DFPh" and now.range > 1:
-        yield "in the DFPh a weapon marked First Fire may fire only at an adjacent or same-hex target", "C2.241, A8.41"
+    if now.firer & {"first-fire", "intensive"} and shot.phase == "DFPh" and now.range > 1:
+        yield (
+            "in the DFPh only a weapon marked First Fire has an extra shot, and only at an adjacent or same-hex target",
+            "C2.241, A8.41",
+        )
     if not now.is_intensive or now.uses_ife:
         return
     if gun.is_support_weapon or gun.kind == "MG":
@@ -160,6 +171,8 @@ def _to_ife(now: Situation) -> Objection:
         yield "IFE cannot use Spraying Fire and Bore Sighting at once", "C2.29"
     if "final-fire" in now.firer and shot.phase != "FPF":
         yield "a weapon marked Final Fire has only Final Protective Fire left", "A8.31"
+    if shot.phase == "FPF" and now.gun.on_vehicle:
+        yield "only infantry have Final Protective Fire", "A8.31"
     if shot.phase == "FPF" and now.range > 1:
         yield "Final Protective Fire is only at an adjacent or same-hex target", "A8.31"
     if now.is_sustained and shot.is_first_fire and now.range > normal_range(now):

@@ -75,7 +75,7 @@ def pierce(
     shaken = (
         before.hull == "immobilized" and damage_of(5, plate.critical if critical else plate.number, plate) in _DEADLY
     )
-    after = dice.call(take_damage, before, damage, crew, shaken)
+    after = take_damage(dice, before, damage, crew, shaken)
     if plate.exposure and crew and original != 12:
         after = collateral_attack(dice, after, original, plate.exposure, crew)
     dice.about(None)

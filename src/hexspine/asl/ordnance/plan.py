@@ -9,10 +9,16 @@ from hexspine.asl.ordnance.hitting import Aim
 from hexspine.asl.ordnance.legality import check_shot
 from hexspine.asl.ordnance.piercing import Piercing, Plate
 from hexspine.asl.ordnance.procedure import Round, Shelling, Smoke
-from hexspine.asl.ordnance.shelling import Numbers, round_firepower, shelling, smoke
+from hexspine.asl.ordnance.shelling import Numbers, add_residual, round_firepower, shelling, smoke
 from hexspine.asl.ordnance.situation import Situation
 from hexspine.asl.ordnance.sweeping import sweeping
-from hexspine.asl.ordnance.to_hit import counts_lower_die_twice, firer_drm, to_hit_drm, to_hit_number
+from hexspine.asl.ordnance.to_hit import (
+    acquisition_gained,
+    counts_lower_die_twice,
+    firer_drm,
+    to_hit_drm,
+    to_hit_number,
+)
 from hexspine.asl.ordnance.to_kill import basic_to_kill, to_kill_number
 from hexspine.asl.pieces.model import Facing, Vehicle
 from hexspine.asl.vehicles.blasts import crew_exposure
@@ -55,7 +61,8 @@ def plan_round(now: Situation, load: Load | None) -> tuple[Round, Numbers]:
         elite = "elite" in now.firer
         depletion = Tally("Depletion Number", "C8.9").start(load.depletion - elite, f"its {load.ammo}", "C8.9")
         numbers["depletion"] = depletion.add(elite, "elite", "C8.2")
-    return Round(load.ammo if load else "IFE", thresholds, aim, effect), numbers
+    residual = numbers["residual"].total if "residual" in numbers else 0
+    return Round(load.ammo if load else "IFE", thresholds, aim, effect, residual), numbers
 
 
 def _aimed(now: Situation, load: Load, numbers: Numbers) -> tuple[Aim, Piercing | Shelling | Smoke | None]:
@@ -66,9 +73,10 @@ def _aimed(now: Situation, load: Load, numbers: Numbers) -> tuple[Aim, Piercing 
         now.remarks.note("The Vehicle Target Type harms nothing else in the Location (C3.31).")
     if now.is_machine_gun:
         _check_machine_gun(now)
+    spares_afv = load.target_type == "infantry" and bool(vehicle and vehicle.is_armored)
     covers = {
         target: cover_of(target, shot, location, now.charts, now.remarks, now.is_mortar)
-        for target in dict.fromkeys(targets)
+        for target in dict.fromkeys([targets[spares_afv], *targets])
     }
     firer = firer_drm(now, load)
     drms = {target: to_hit_drm(now, load, firer, target, cover) for target, cover in covers.items()}
@@ -83,6 +91,7 @@ def _aimed(now: Situation, load: Load, numbers: Numbers) -> tuple[Aim, Piercing 
         effect = smoke(now, load, covers)
     elif load.target_type == "vehicle" and vehicle:
         effect = _piercing(now, load, vehicle, first, numbers)
+        add_residual(now, load, now.charts.column(round_firepower(now, load.ammo).total), first, numbers)
     else:
         effect = shelling(now, load, covers, numbers)
     quick_firing = (15 <= gun.millimeters <= 40 or "multiple hits" in gun.marks) and gun.effect_rolls == 1
@@ -96,7 +105,13 @@ def _aimed(now: Situation, load: Load, numbers: Numbers) -> tuple[Aim, Piercing 
         criticals=not (shot.immobilize or now.is_machine_gun),
         multiple_hits=quick_firing and gun.kind != "ATR" and load.target_type != "area" and not shot.immobilize,
         facing_by_die=isinstance(effect, Piercing) and len(effect.plates) > 1,
+        hull_only=shot.immobilize,
+        acquires=acquisition_gained(now, load, targets[spares_afv]),
+        first=int(spares_afv),
+        vehicle_is_safe=spares_afv and isinstance(effect, Shelling) and not effect.reaches_crew,
     )
+    if load.target_type == "infantry" and aim.to_hit - aim.drms[aim.first] == 2 + aim.lower_die_twice:
+        now.remarks.note("Our reading: when only a 2 hits infantry, it is critical by the usual test for them (C3.7).")
     if aim.lower_die_twice:
         now.remarks.note(
             "Case C4: the lower die counts twice toward the hit, but not for ROF, breakdown or location (C5.35)."
@@ -149,6 +164,7 @@ def _piercing(now: Situation, load: Load, vehicle: Vehicle, cover: Cover, number
                 number, critical = worked[0].total, worked[0].total + worked[1]
                 if hull_facing == shot.target_facing or len(facings) == 1:
                     numbers[f"to_kill_{part}"] = worked[0]
+                    worked[0].minor = part == "hull" if cover.hull_down else part == "turret" and not vehicle.is_armored
             table = (
                 "unarmored" if armor is None else "MG" if now.is_machine_gun else "HE" if load.ammo == "HE" else "AP"
             )

@@ -29,6 +29,10 @@ class Shelling(NamedTuple):
     on_vehicle: tuple[VehicleBlast, VehicleBlast] | None
     blasts: tuple[tuple[Blast, Blast], ...]
 
+    @property
+    def reaches_crew(self) -> bool:
+        return bool(self.on_vehicle and self.on_vehicle[0].exposure)
+
 
 class Smoke(NamedTuple):
     counter: str
@@ -45,6 +49,7 @@ class Round(NamedTuple):
     """None for canister and IFE."""
     effect: Piercing | Shelling | Smoke | None
     """None for Deliberate Immobilization."""
+    residual: float
 
 
 class Fired(NamedTuple):
@@ -64,27 +69,63 @@ class Fired(NamedTuple):
 
 
 def fire(dice: Dice, rounds: tuple[Round, ...], occupants: Occupants, setting: Setting) -> Fired:
-    """Try each round in turn until one is there (C8.9), and resolve it."""
+    hit, upkeep, supplies, after = try_rounds(dice, rounds, occupants, setting)
+    return Fired(hit, upkeep, supplies, *(after or untouched(occupants)))
+
+
+def try_rounds(
+    dice: Dice, rounds: tuple[Round, ...], occupants: Occupants, setting: Setting
+) -> tuple[str, Upkeep, tuple[str, ...], Aftermath | None]:
+    """Try each round in turn until one is there (C8.9), and resolve it. There is no aftermath if nothing is hit."""
     supplies: tuple[str, ...] = ()
-    for ammo, handling, aim, effect in rounds:
+    for ammo, handling, aim, effect, residual in rounds:
         hit, after = "none", None
+        if len(rounds) > 1:
+            dice.about(ammo)
         if aim:
-            upkeep, struck = roll_to_hit(dice, aim, handling)
-            dice.tell(upkeep_in_words, upkeep, handling, ammo)
+            upkeep, struck, hit = dice.call(_take_aim, aim, handling, ammo, residual)
             if struck:
-                struck = follow_up(dice, aim, struck)
-                hit = struck.grades[0]
-                if hit != "miss" or len(set(struck.grades)) > 1:
-                    after = dice.call(take_effect, struck, effect, occupants, setting)
+                after = dice.call(take_effect, struck, effect, occupants, setting)
         else:
+            dice.prompt(ordinary_reading, effect)
             upkeep, original = dice.read(IFT, _read_without_aim, handling)
             dice.tell(upkeep_in_words, upkeep, handling, ammo)
             if upkeep.goes_off and isinstance(effect, Shelling):
+                dice.about(None)
+                if residual:
+                    dice.tell(_residual_in_words, residual, upkeep)
                 hit, after = "hit", dice.call(_sweep, original, effect, occupants, setting)
         supplies += (upkeep.ammo,)
         if not upkeep.may_reload:
             break
-    return Fired(hit, upkeep, supplies, *(after or untouched(occupants)))
+        dice.discount()
+    return hit, upkeep, supplies, after
+
+
+def _take_aim(
+    dice: Dice, aim: Aim, handling: Handling, ammo: str, residual: float
+) -> tuple[Upkeep, Strike | None, str]:
+    """The To Hit roll: what it costs the gun, what it strikes if anything, and its grade against the first target."""
+    upkeep, struck = roll_to_hit(dice, aim, handling)
+    dice.tell(upkeep_in_words, upkeep, handling, ammo)
+    if not struck:
+        return upkeep, None, "none"
+    struck = follow_up(dice, aim, struck)
+    dice.about(None)
+    hit = struck.grades[aim.first]
+    if residual and hit != "miss":
+        dice.tell(_residual_in_words, residual, upkeep)
+    return upkeep, None if set(struck.grades) == {"miss"} else struck, hit
+
+
+def _residual_in_words(_: Faces, residual: float, upkeep: Upkeep) -> str:
+    if upkeep.gun != "working":
+        return ""
+    return f"{'to give up ROF, ' * upkeep.keeps_rof}place {residual:g} Residual FP (A8.2)"
+
+
+def ordinary_reading(shelling: Shelling) -> str:
+    return what_to_read(shelling.on_vehicle and shelling.on_vehicle[0], tuple(pair[0] for pair in shelling.blasts))
 
 
 def _read_without_aim(faces: Faces, handling: Handling) -> tuple[Upkeep, int]:
@@ -117,7 +158,11 @@ def take_effect(
         plates = effect.plates[hit.facing]
         vehicle = pierce(dice, vehicle, plates, hit.turret, critical, effect.rolls, hit.twice, setting.crew)
     elif vehicle:
-        dice.tell("a turret hit does nothing (C5.72)" if hit.turret else "the vehicle is immobilized (C5.72)")
+        dice.tell(
+            "only a hull hit immobilizes, so this does nothing (C5.72)"
+            if hit.turret
+            else "the vehicle is immobilized (C5.72)"
+        )
         vehicle = take_damage(dice, vehicle, "none" if hit.turret else "immobilized", setting.crew)
         dice.about(None)
     return Aftermath(location != "none", location, vehicle, occupants.gun, hide_all((*occupants.units, "none")))
@@ -152,7 +197,7 @@ def _shell(dice: Dice, hit: Strike, shelling: Shelling, occupants: Occupants, se
     if shelling.on_vehicle and (take := takes.pop(0)) is not None:
         on_vehicle = shelling.on_vehicle[take]
     blasts = tuple([None if take is None else pair[take] for pair, take in zip(shelling.blasts, takes, strict=True)])
-    dice.prompt(_reading, on_vehicle, blasts)
+    dice.prompt(what_to_read, on_vehicle, blasts)
     if on_vehicle and on_vehicle.line == "armor":
         original, turret = dice.read(IFT, total_and_turret)
     else:
@@ -169,11 +214,20 @@ def _lowest_of(dice: Dice, rolls: int) -> int:
     return lowest
 
 
-def _reading(on_vehicle: VehicleBlast | None, blasts: tuple[Blast | None, ...]) -> str:
-    readings = dict.fromkeys(
-        f"the {each.column.firepower:g} column at {each.drm:+}" for each in (on_vehicle, *blasts) if each
-    )
-    return " and ".join(readings)
+def what_to_read(on_vehicle: VehicleBlast | None, blasts: tuple[Blast | None, ...]) -> str:
+    """The columns and modifiers of an IFT roll, with what it takes to harm a vehicle."""
+    readings = [f"the {each.column.firepower:g} column at {each.drm:+}" for each in blasts if each]
+    if on_vehicle:
+        column, drm = on_vehicle.column, on_vehicle.drm
+        harm = ""
+        if column.firepower and on_vehicle.line == "star":
+            harm = f" (the vehicle is destroyed below {column.vehicle - drm}, and immobilized on it)"
+        elif column.firepower and on_vehicle.line == "armor":
+            kill = column.kill_row - drm
+            harm = f" (the AFV is destroyed below {kill}, and Shocked or immobilized up to {kill + 1})"
+        if harm or not readings:
+            readings.insert(0, f"the {column.firepower:g} column at {drm:+}{harm}")
+    return " and ".join(dict.fromkeys(readings))
 
 
 def _smoke(dice: Dice, hit: Strike, smoke: Smoke, occupants: Occupants, setting: Setting) -> Struck:

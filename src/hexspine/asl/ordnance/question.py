@@ -45,13 +45,27 @@ class Shot(ShotFields):
                 facts = [fact._replace(name=f"_{fact.name}") for fact in trial.facts]
                 trials.append(trial._replace(facts=facts))
         return Ruling(
+            _title(now),
             now.remarks,
             plan.numbers,
             trials,
-            partial(headline, first=first, location=location, fallback=fallback, repeat=trials[0].rule is fire_on),
+            partial(
+                headline,
+                gun=now.gun,
+                first=first,
+                location=location,
+                fallback=fallback,
+                repeat=trials[0].rule is fire_on,
+            ),
             location.subjects(),
             sniper_alert(self.san, self.firer_san, now.remarks),
         )
+
+
+def _title(now: Situation) -> str:
+    gun = now.gun
+    caliber = f" ({gun.kind if gun.kind in ('MG', 'ATR') else gun.caliber})" if gun.name else ""
+    return f"{gun.title}{caliber} at {now.location.title}, range {now.range}"
 
 
 def _fallback(now: Situation, plan: Plan) -> str | None:
@@ -94,7 +108,7 @@ def shot_facts(now: Situation, plan: Plan) -> tuple[list[Fact], list[Fact]]:
         Fact("location", "Location", attrgetter("location"), ("none", "hull", "turret"), minor=True),
     ]
     if location.slots or not at_vehicle:
-        minor = at_vehicle or bool(location.units or location.vehicle)
+        minor = at_vehicle or bool(location.units or location.vehicle or location.gun)
         of_first_shot.append(Fact("result", "IFT result", str, RESULTS, member=-1, minor=minor))
 
     def upkeep(name: str, title: str, read: Callable[[Any], str], values: tuple[str, ...], minor: bool = True) -> Fact:

@@ -6,15 +6,14 @@ from typing import Any, NamedTuple
 from hexspine.asl.infantry.stack import Stack
 from hexspine.asl.location import Occupants
 from hexspine.asl.ordnance.plan import plan_shot
-from hexspine.asl.ordnance.procedure import Round, fire
+from hexspine.asl.ordnance.procedure import Round, try_rounds
 from hexspine.asl.ordnance.situation import Situation
+from hexspine.asl.ordnance.to_hit import FULL_ACQUISITION
 from hexspine.asl.ordnance.upkeep import Upkeep
 from hexspine.asl.targets import as_they_now_are, nothing_left
 from hexspine.asl.vehicles.damage import Condition
 from hexspine.core.dice import Dice, Group
 from hexspine.core.words import counted
-
-FULL_ACQUISITION = 2
 
 
 class Progress(NamedTuple):
@@ -138,9 +137,15 @@ def _prepare(at: Progress, series: Series) -> _Turn:
 
 
 def _next_shot(dice: Dice, at: Progress, series: Series) -> tuple[Progress, bool]:
+    dice.begin("Shot")
     rounds, places, occupants, is_last, shots, acquired = dice.once(_prepare, at, series)
-    _, upkeep, found, affected, location, vehicle, gun, unseen = fire(dice, rounds, occupants, series.setting)
-    units = dice.look(Group(unseen[:-1])) if at.units else ()
+    _, upkeep, found, after = try_rounds(dice, rounds, occupants, series.setting)
+    vehicle, gun, units = occupants
+    revealed = at.revealed
+    if after:
+        affected, location, vehicle, gun, unseen = after
+        units = units and dice.look(Group(unseen[:-1]))
+        revealed = revealed or (series.is_hidden and (affected or location != "none"))
     supplies = at.supplies
     if found != ("remains",):
         known = dict(zip(places, found, strict=False))
@@ -157,7 +162,6 @@ def _next_shot(dice: Dice, at: Progress, series: Series) -> tuple[Progress, bool
         )
     ):
         return Progress(0, 0, supplies, low_ammo, False, upkeep, vehicle, gun, units), True
-    revealed = at.revealed or (series.is_hidden and (affected or location != "none"))
     if series.is_hidden and not revealed and not series.acquires_the_hex:
         acquired = at.acquired
     return Progress(shots, acquired, supplies, low_ammo, revealed, None, vehicle, gun, units), False

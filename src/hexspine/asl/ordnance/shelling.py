@@ -71,16 +71,22 @@ def shelling(now: Situation, load: Load, covers: dict[Target, Cover], numbers: N
             blasts[target] = (Blast(column, drm.total), Blast(critical_column, critical.total))
     location.add_numbers(numbers, "effect_drm", tallies)
 
-    if shot.is_first_fire and load.ammo not in PIERCING and not now.is_intensive and location.slots:
-        outside = Tally("", "").add(shot.hindrance, "", "")
-        add_handicaps(outside, now.firer, shot.overstacked)
-        cover = covers[location.slots[0]]
-        from_outside = positive_steps(outside) + (cover.tem if cover.label == shot.hexside else 0)
-        numbers["residual"] = residual_firepower(column, from_outside, charts, cover.air_burst)
-        now.remarks.note("Ordnance leaves Residual FP only after a hit, and only if it gives up its ROF (A8.25).")
+    add_residual(now, load, column, covers[location.targets[-1]], numbers)
     if load.ammo == "HE" and now.gun.millimeters >= 70 and "building" in charts.ground[shot.terrain].traits:
         now.remarks.note("A KIA from HE of 70mm or more may rubble the building (B24.11); that is not covered.")
     return Shelling(on_vehicle, tuple(blasts[slot] for slot in location.slots))
+
+
+def add_residual(now: Situation, load: Load, column: Column, cover: Cover, numbers: Numbers) -> None:
+    """What a hit in the enemy's move leaves behind, if this round leaves anything (A8.25, C8.31)."""
+    shot = now.shot
+    leaves_none = load.ammo in PIERCING or (load.ammo == "HEAT" and now.gun.millimeters == 37) or now.is_intensive
+    if shot.is_first_fire and (now.is_machine_gun or not leaves_none):
+        outside = Tally("", "").add(shot.hindrance, "", "")
+        add_handicaps(outside, now.firer, shot.overstacked)
+        from_outside = positive_steps(outside) + (cover.tem if cover.label == shot.hexside else 0)
+        numbers["residual"] = residual_firepower(column, from_outside, now.charts, cover.air_burst)
+        numbers["residual"].title += " after a hit"
 
 
 def _on_vehicle(

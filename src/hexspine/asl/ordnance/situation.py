@@ -20,8 +20,15 @@ class Situation:
 
         gun = self.gun
         self.is_mortar = gun.kind == "MTR"
-        self.is_machine_gun = gun.kind == "MG" or (gun.millimeters < 15 and gun.kind != "ATR")
+        self.is_machine_gun = gun.millimeters < 15 and gun.kind != "ATR"
+        if "unqualified" in self.firer and gun.is_support_weapon and gun.kind != "RCL":
+            self.firer -= {"unqualified"}
+            self.remarks.note("Any squad or half-squad fires this support weapon without penalty (C2.1).")
         self.uses_ife = shot.ife
+        at_armor = self.location.vehicle and self.location.vehicle.is_armored
+        if gun.millimeters < 20 and gun.ife and not (shot.ife or at_armor or shot.ammo or shot.target_type):
+            self.uses_ife = True
+            self.remarks.assume("it fires on the IFT, as it is too small for the Infantry Target Type")
         self.is_cramped = "cramped" in charts.ground[shot.firer_terrain].traits
         marked = bool(self.firer & {"first-fire", "final-fire"}) or shot.phase in ("SFF", "FPF")
         self.is_sustained = marked and self.uses_ife
@@ -38,7 +45,8 @@ def _main_armament(piece: Gun | Vehicle) -> Gun:
     if isinstance(piece, Gun):
         return piece
     if piece.gun is None:
-        raise ForbiddenError(f"the {piece.title} has no main armament that fires on the To Hit Table", "D1.3")
+        reason = f"the {piece.title} has no main armament that fires on the To Hit Table"
+        raise ForbiddenError(" ".join([f"{reason}.", *piece.notes]).rstrip("."), "D1.3")
     if piece.gun.on_vehicle:
         return piece.gun
     return piece.gun.model_copy(update={"on_vehicle": True, "open_topped": piece.open_topped or not piece.is_armored})

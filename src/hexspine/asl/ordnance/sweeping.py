@@ -79,6 +79,10 @@ def _canister(now: Situation, target: Target) -> Amount:
         now.remarks.note(
             f"The table has no {millimeters:g}mm canister, so it is taken as the next smaller kind (C8.4)."
         )
+    if millimeters in (47, 57):
+        now.remarks.note(
+            f"The firepower of {millimeters:g}mm canister is not in C8.4's own table: check the piece's note."
+        )
     factors = vehicle_factors(shot)
     for applies, label, rule in (
         (now.range == 1, "the hex next to the firer", "C8.41"),

@@ -11,6 +11,7 @@ from hexspine.core.tally import Tally
 from hexspine.core.words import counted
 
 BORE_SIGHT_RANGE = 16
+FULL_ACQUISITION = 2
 
 _SIZES = {-3: "immense", -2: "very large", -1: "large", 0: "", 1: "small", 2: "very small", 3: "tiny"}
 
@@ -61,6 +62,8 @@ def turning_drm(now: Situation) -> Tally:
     drm = Tally("Case A", "C5.1")
     if shot.phase == "MPh" and (shot.hexspines or shot.hull_hexspines):
         now.remarks.note("In its own MPh a vehicle pays for turning in MP, and never with Case A (C5.13).")
+    if now.gun.is_anti_aircraft_mg:
+        return drm
     mount = {"RST": "ST", "1MT": "ST"}.get(now.gun.mount, now.gun.mount)
     turns, hull_turns = (min(3, now.turns + now.hull_turns), 0) if mount == "NT" else (now.turns, now.hull_turns)
     if hull_turns:
@@ -85,7 +88,7 @@ def firer_drm(now: Situation, load: Load | None, *, for_duel: bool = False) -> T
     drm = turning_drm(now)
     moves = gun.on_vehicle and (shot.is_bounding_fire or "non-stopped" in now.firer)
     if moves or shot.is_advancing_fire:
-        drm.add(2, "Case B: fire on the move" if moves else "Case B: fire in the AFPh", "C5.3" if moves else "C5.2")
+        drm.add(2, "Case B, as part of Case C" if moves else "Case B: fire in the AFPh", "C5.3" if moves else "C5.2")
         drm.add(int(now.is_cramped), f"Case B from {shot.firer_terrain}", "C5.2")
     if moves:
         _add_case_c(now, drm, load, for_duel)
@@ -110,6 +113,7 @@ def firer_drm(now: Situation, load: Load | None, *, for_duel: bool = False) -> T
 
 def add_leader(now: Situation, drm: Tally) -> Tally:
     if now.gun.on_vehicle:
+        drm.add(int("inexperienced" in now.firer), "inexperienced crew", "D3.45")
         return drm.add(now.shot.leader or 0, "armor leader", "D3.44")
     return drm.add(now.shot.leader or 0, "leader", "A7.531")
 
@@ -120,27 +124,44 @@ def _add_case_c(now: Situation, drm: Tally, load: Load | None, for_duel: bool) -
         now.remarks.note(f"Our reading: Case C builds on Case B, which is +3 in {shot.firer_terrain} (C5.2-.3).")
     if gun.stabilized:
         drm.add(1, "Case C: stabilized gun", "C5.3")
-    else:
+    elif not gun.is_anti_aircraft_mg:
         drm.add(3 if gun.mount == "NT" else 2, f"Case C: {gun.mount} gun", "C5.3")
     if shot.phase == "MPh":
         if shot.mp_seen is None:
             now.remarks.assume("the firer has had the target in sight for more than 3 MP")
+        elif shot.mp_seen == 0:
+            now.remarks.assume("the vehicle fires before spending any MP, so it uses plain Case C (C5.33)")
         elif shot.mp_seen <= 2:
             drm.add(2, "Case C2: 2 MP or fewer in sight", "C5.32")
         elif shot.mp_seen <= 3:
             drm.add(1, "Case C1: no more than 3 MP in sight", "C5.31")
+    elif not shot.is_bounding_fire:
+        now.remarks.note("Our reading: a firer in Motion outside its own MPh uses plain Case C (C5.35).")
     if "non-stopped" in now.firer and gun.stabilized and not for_duel:
         drm.add(1, "Case C4: not stopped, with a gyrostabilizer", "C5.35")
 
 
-def acquisition(now: Situation, load: Load, target: Target, acquired: int) -> int:
+def acquisition(now: Situation, load: Load, target: Target) -> int:
     """How much of its acquisition the gun may use (C6.5)."""
-    gun, shot = now.gun, now.shot
-    if not acquired:
+    acquired = now.shot.acquired
+    if acquired and (why := _bars_acquisition(now, load, target, now.shot.immobilize)):
+        now.remarks.note(f"Acquisition cannot be used {why}.")
         return 0
+    return acquired
+
+
+def acquisition_gained(now: Situation, load: Load, target: Target) -> int:
+    """What the shot leaves for the next."""
+    if load.ammo in SMOKE or _bars_acquisition(now, load, target, immobilizing=False):
+        return 0
+    return min(now.shot.acquired + 1, FULL_ACQUISITION)
+
+
+def _bars_acquisition(now: Situation, load: Load, target: Target, immobilizing: bool) -> str:
+    gun, shot = now.gun, now.shot
     for applies, why in (
         (gun.kind in ("MG", "ATR") or gun.millimeters < 20 or "no acquisition" in gun.marks, "by this weapon (C6.5)"),
-        (shot.immobilize, "for Deliberate Immobilization (C5.71)"),
+        (immobilizing, "for Deliberate Immobilization (C5.71)"),
         (target.concealed and load.target_type != "area", "on a concealed target, except for area fire (C6.57)"),
         (gun.kind == "RCL" and shot.target_moves, "by a recoilless rifle on a moving target (C12.24)"),
         (
@@ -149,9 +170,8 @@ def acquisition(now: Situation, load: Load, target: Target, acquired: int) -> in
         ),
     ):
         if applies:
-            now.remarks.note(f"Acquisition cannot be used {why}.")
-            return 0
-    return acquired
+            return why
+    return ""
 
 
 def is_bore_sighted(now: Situation) -> bool:
@@ -180,12 +200,15 @@ def to_hit_drm(now: Situation, load: Load, firer: Tally, target: Target, cover: 
         _add_case_j(now, drm, target, fixed)
     elif now.range > 0 or is_hazardous(shot):
         add_movement(drm, target, shot, cover, shot.hindrance, ordnance=True, open_ground=not fixed)
-    drm.add(2 * target.concealed, "Case K: concealed", "C6.2")
+    concealed = all(each.concealed for each in location.targets) if load.ammo in SMOKE else target.concealed
+    drm.add(2 * concealed, "Case K: concealed", "C6.2")
+    if concealed and load.ammo in SMOKE:
+        now.remarks.note("SMOKE takes Case K for a concealed unit, but not for one that is hidden off the map (C6.2).")
 
     under_way = shot.target_is_under_way if target.kind == "vehicle" else "motorcyclist" in now.target
     if now.range in (1, 2) and not (load.target_type == "area" or fixed or under_way or "non-stopped" in now.firer):
         drm.add(now.range - 3, "Case L: point blank", "C6.3")
-    acquired = acquisition(now, load, target, shot.acquired)
+    acquired = acquisition(now, load, target)
     if is_bore_sighted(now):
         drm.add(-2, "Case M: bore sighted" + (", in place of acquisition" if acquired else ""), "C6.4")
     else:

@@ -48,6 +48,8 @@ def to_kill_number(
         raise ForbiddenError(
             f"the {ammo} To Kill Table has no {gun.caliber}; if its notes give a number, enter it as to_kill", rule
         )
+    if ammo == "HEAT" and gun.millimeters == 114:
+        now.remarks.note("The To Kill number of 114mm HEAT rests on one transcription of the table (C7.33).")
     name = gun.kind if gun.kind in ("MG", "ATR") else gun.caliber
     number.start(
         basic, "the players' Basic To Kill number" if basic == now.shot.to_kill else f"{name} firing {ammo}", rule

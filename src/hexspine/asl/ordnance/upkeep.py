@@ -28,15 +28,12 @@ class Upkeep(NamedTuple):
     low_ammo: bool
     marker: str
     firer: str
+    may_reload: bool = False
+    """No shot took place, so another kind of round may be tried (C8.9)."""
 
     @property
     def goes_off(self) -> bool:
         return self.ammo != "none" and self.firer == "unharmed"
-
-    @property
-    def may_reload(self) -> bool:
-        """No shot took place, so another kind of round may be tried (C8.9)."""
-        return self.ammo == "none" and self.marker == "none" and not self.low_ammo
 
 
 def read_upkeep(faces: Faces, handling: Handling) -> Upkeep:
@@ -55,7 +52,7 @@ def read_upkeep(faces: Faces, handling: Handling) -> Upkeep:
         else "eliminated"
     )
     if ammo == "none" and gun == "working" and not runs_low and firer == "unharmed":
-        return Upkeep(ammo, rate > 0, gun, False, "none", firer)
+        return Upkeep(ammo, rate > 0, gun, False, "none", firer, may_reload=True)
     keeps_rof = faces[0] <= rate and gun == "working" and firer == "unharmed"
     return Upkeep(ammo, keeps_rof, gun, runs_low, "none" if keeps_rof else marker, firer)
 
@@ -76,7 +73,11 @@ def upkeep_in_words(faces: Faces, upkeep: Upkeep, handling: Handling, ammo: str)
     if upkeep.firer != "unharmed":
         lines.append(f"as a morale check it leaves the crew {upkeep.firer}, so the shot is void (C5.64)")
     if upkeep.gun != "working":
-        fate = "malfunctions (C2.28)" if upkeep.gun == "malfunctioned" else "is out of action for good (A.11)"
+        fate = (
+            "malfunctions; flip it or mark it so (C2.28)"
+            if upkeep.gun == "malfunctioned"
+            else "is out of action for good (A.11)"
+        )
         lines.append(f"an Original {original}: the gun {fate}")
     if upkeep.low_ammo:
         lines.append(f"an Original {original}: place a Low Ammo counter (D3.71)")
@@ -84,7 +85,7 @@ def upkeep_in_words(faces: Faces, upkeep: Upkeep, handling: Handling, ammo: str)
         lines.append("it has not fired, and may try another round or do something else")
     elif upkeep.keeps_rof:
         lines.append(f"colored {faces[0]} keeps ROF {handling.rate_of_fire}: it may fire again (C2.24)")
-    else:
+    elif upkeep.gun != "destroyed":
         why = (
             f"colored {faces[0]} loses ROF {handling.rate_of_fire}"
             if faces[0] > handling.rate_of_fire > 0

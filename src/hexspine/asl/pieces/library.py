@@ -8,10 +8,11 @@ from hexspine.asl.pieces import store
 from hexspine.asl.pieces.catalog import Catalog
 from hexspine.asl.pieces.entry import Entry
 from hexspine.asl.pieces.model import Piece
+from hexspine.asl.pieces.names import NICKNAMES, as_listed
 from hexspine.asl.pieces.starter import starter_set
 from hexspine.core.errors import MalformedError
 from hexspine.core.record import MAX_TEXT
-from hexspine.core.words import listed, quoted
+from hexspine.core.words import fold, listed, quoted
 
 _CANDIDATES_SHOWN = 12
 
@@ -35,7 +36,11 @@ def pick(catalog: Catalog, text: str) -> Entry | Piece:
     """A whole name comes first, then a counter's reading, then a part of a name."""
     if len(text) > MAX_TEXT:
         raise MalformedError(f"a piece's name is longer than the limit of {MAX_TEXT} characters")
-    found = catalog.named(text) or _read_or_search(catalog, text)
+    found = catalog.named(text) or catalog.named(as_listed(text)) or _read_or_search(catalog, text)
+    if found == [] and as_listed(text) != text:
+        found = catalog.partly_named(as_listed(text))
+        if not found and fold(text) in NICKNAMES:
+            raise MalformedError(f"{quoted(text)} is the {as_listed(text)}, which is known once its sheet is imported")
     if not isinstance(found, list):
         return found
     if not found:

@@ -141,7 +141,13 @@ class Gun(Record):
     def is_support_weapon(self) -> bool:
         """It is on a half-inch counter, and so is no Gun (C2.1, C9.2)."""
         light = self.kind in ("MG", "ATR") or (self.kind == "MTR" and self.millimeters <= 60)
+        light = light or (self.kind == "RCL" and (self.maker or self.nation) == "american")
         return light and not self.on_vehicle
+
+    @property
+    def is_anti_aircraft_mg(self) -> bool:
+        """An AAMG, which has no Covered Arc (D1.83). It is told from a coaxial MG by its range."""
+        return self.kind == "MG" and self.on_vehicle and self.mount == "T" and self.max_range != 12
 
     @property
     def is_squeeze_bore(self) -> bool:

@@ -9,6 +9,18 @@ from pydantic import TypeAdapter, ValidationError
 from hexspine.asl.nations import Nation
 from hexspine.core.words import fold
 
+NICKNAMES = {
+    "brummbar": "StuPz IV", "chaffee": "M24", "elefant": "PzJg Tiger", "ferdinand": "PzJg Tiger", "hellcat": "M18 GMC",
+    "hetzer": "JgdPz 38(t)", "hummel": "PzA III/IV", "jackson": "M36 GMC", "jagdpanther": "JgdPz V",
+    "jagdtiger": "JgdPz VI", "jumbo": "M4A3E2", "m3lee": "M3 MT", "nashorn": "PzJg III/IV", "pershing": "M26",
+    "wespe": "PzA II", "wirbelwind": "FlaKPz IV/20",
+}  # fmt: skip
+
+
+def as_listed(text: str) -> str:
+    """The listings' name for what players call something else."""
+    return NICKNAMES.get(fold(text)) or re.sub(r"(?i)\b(?:pz|panzer)[ .]*(?=[IV]|3[58])", "PzKpfw ", text)
+
 
 @cache
 def _nations() -> TypeAdapter[Nation]:

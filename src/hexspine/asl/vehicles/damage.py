@@ -104,7 +104,7 @@ def take_damage(dice: Dice, before: Condition, damage: Damage, crew: Crew | None
     aboard = crew is not None and before.crew not in _OUT
     if damage == "possible shock" and crew and aboard and before.crew != "shocked":
         dice.prompt("Shocked on more than {} (C7.41)", crew.morale)
-        if dice.total(TASK_CHECK) > crew.morale:
+        if not dice.at_most(TASK_CHECK, crew.morale):
             dice.tell("{roll} against morale {}: place a Shock counter (C7.41)", crew.morale)
             return Condition(before.hull, "shocked")
         dice.tell("{roll} against morale {}: no Shock (C7.41)", crew.morale)
@@ -115,7 +115,7 @@ def take_damage(dice: Dice, before: Condition, damage: Damage, crew: Crew | None
     newly = damage == "immobilized" and before.hull == "mobile"
     if crew and aboard and before.crew not in _DAZED and (newly or (shaken and before.hull == "immobilized")):
         dice.prompt("the crew bails out on more than {} (D5.5)", crew.morale)
-        if dice.total(TASK_CHECK) > crew.morale:
+        if not dice.at_most(TASK_CHECK, crew.morale):
             dice.tell("{roll} against morale {}: the crew bails out; mark the vehicle Abandoned (D5.5)", crew.morale)
             return Condition("immobilized", "bailed-out")
         dice.tell("{roll} against morale {}: the crew stays (D5.5)", crew.morale)
@@ -129,7 +129,7 @@ def _escape(dice: Dice, before: Condition, crew: Crew | None) -> str:
         return "survival-roll"
     survives_on = crew.survival - (before.crew in _DAZED or before.crew == "broken")
     dice.prompt("the crew survives on {} or less (D5.6)", survives_on)
-    if dice.total(CREW_SURVIVAL) <= survives_on:
+    if dice.at_most(CREW_SURVIVAL, survives_on):
         dice.tell("{roll} against {}: place a crew under the wreck (D5.6)", survives_on)
         return "survives"
     dice.tell("{roll} against {}: the crew is lost (D5.6)", survives_on)
@@ -176,7 +176,7 @@ def _crew_takes(dice: Dice, before: Condition, result: str, protected: bool, cre
         if pinned == before.crew:
             return pinned
         dice.prompt("pinned on more than {}", crew.morale)
-        fails = dice.total(TASK_CHECK) > crew.morale
+        fails = not dice.at_most(TASK_CHECK, crew.morale)
         dice.tell("{roll} against morale {}: {}", crew.morale, "pinned (A7.82)" if fails else "passes")
         return pinned if fails else before.crew
     passes_on = crew.morale - drm - (0 if result == "NMC" else int(result[:-2]))
