@@ -13,8 +13,9 @@ def shot(**fields):
 
 def test_special_ammunition_gives_the_chance_with_the_ordinary_round_behind_it():
     alone, with_ap = shot(ammo="APCR", date="7/43"), shot(ammo="APCR AP", date="July 1943")
-    assert alone["headline"][-1] == "Falling back on AP if there is no APCR: chance of a kill 48.6%."
-    assert "48.6%" in with_ap["headline"][-1]
+    # APCR kills (9 * 33 + 35) / 1296 of the time; 25 times in 36 AP is fired instead, and kills (29 * 15 + 35) / 1296.
+    assert alone["headline"][-1] == "Falling back on AP if there is no APCR: chance of a kill 50.8%."
+    assert "50.8%" in with_ap["headline"][-1]
     assert (totals(with_ap)["to_kill_hull"], totals(with_ap)["ap_to_kill_hull"]) == (11, 7)
 
 

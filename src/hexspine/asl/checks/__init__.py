@@ -1,0 +1,3 @@
+"""The other rolls of a turn: morale, snipers, searching, rally and close combat."""
+
+QUESTIONS: dict[str, str] = {}

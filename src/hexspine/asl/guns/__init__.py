@@ -1,0 +1,3 @@
+"""Guns when they are not firing: placing, moving, facing and repairing them."""
+
+QUESTIONS: dict[str, str] = {}
