@@ -51,11 +51,19 @@ def _highest_key(keys: tuple[str, ...], value: float) -> str | None:
     return max((key for key in keys if float(key) <= value), key=float, default=None)
 
 
+class _Files(dict[str, Any]):
+    """Reads each chart when it is first wanted."""
+
+    def __missing__(self, name: str) -> Any:
+        return self.setdefault(name, read_toml(Path(__file__).with_name(f"{name}.toml")))
+
+
 class Charts:
     """The charts of one rule set."""
 
     def __init__(self) -> None:
-        data = {path.stem: read_toml(path) for path in Path(__file__).parent.glob("*.toml")}
+        self.data = data = _Files()
+        """Each chart by the name of its file."""
         self.ift: dict[str, Any] = data["ift"]
         self.to_hit: dict[str, Any] = data["to_hit"]
         self.to_kill: dict[str, Any] = data["to_kill"]
@@ -78,6 +86,25 @@ class Charts:
         """The highest column that the firepower reaches, moved `shift` columns to the right."""
         place = bisect_right(self.columns, firepower, key=attrgetter("firepower")) - 1
         return self.columns[min(place + shift, len(self.columns) - 1)] if min(place, place + shift) >= 0 else NO_COLUMN
+
+    @cached_property
+    def incremental_firepowers(self) -> list[float]:
+        return [*(halves / 2 for halves in range(2, 10)), *range(5, int(self.columns[-1].firepower) + 1)]
+
+    def incremental_column(self, firepower: float) -> Column:
+        """The highest column of the IIFT that the firepower reaches (A7.37)."""
+        place = bisect_right(self.incremental_firepowers, firepower) - 1
+        return self._incremental_columns[place] if place >= 0 else NO_COLUMN
+
+    @cached_property
+    def _incremental_columns(self) -> list[Column]:
+        chart = self.ift["incremental"]
+        return [
+            Column(
+                each, from_each(chart["vehicle"], each) or 0, [from_each(row, each) or "none" for row in chart["rows"]]
+            )
+            for each in self.incremental_firepowers
+        ]
 
     def he_firepower(self, millimeters: float) -> float:
         rows = self.ift["columns"].items()
