@@ -36,6 +36,7 @@ class _Script(Dice):
 
     def __init__(self, script):
         self.script = iter(script)
+        self.earlier = ()
 
     def _next(self, dice):
         value = next(self.script, None)
@@ -44,10 +45,15 @@ class _Script(Dice):
         return value
 
     def roll(self, roll):
-        return tuple(self._next((sides,)) for sides in roll.faces)
+        earlier, self.earlier = self.earlier, ()
+        return earlier or tuple(self._next((sides,)) for sides in roll.faces)
+
+    def replay(self, faces, rule, *args):
+        self.earlier = faces
+        return rule(self, *args)
 
     def total(self, roll):
-        return self._next(roll.faces)
+        return sum(self.roll(roll)) if self.earlier else self._next(roll.faces)
 
 
 def _ways(dice):

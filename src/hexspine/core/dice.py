@@ -74,6 +74,10 @@ class Dice(ABC):
         """Run a sub-procedure. The solver works out its distribution once, and branches over its distinct results."""
         return rule(self, *args)
 
+    @abstractmethod
+    def replay(self, faces: Faces, rule: Callable[["Dice", *Args], R], *args: *Args) -> R:
+        """Run a sub-procedure whose first roll was made earlier, and fell as `faces`."""
+
     def once(self, work: Callable[[*Args], R], *args: *Args) -> R:
         """A pure function's result. The solver keeps it from one run of the rule to the next."""
         return work(*args)

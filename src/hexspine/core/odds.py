@@ -162,82 +162,6 @@ class _Walk(Dice):
         return merge_groups(found)
 
     def spend(self, runs: int) -> None:
-        self.runs_left -= runs
-        if self.runs_left < 0:
-            raise TooLargeError
-
-    def explore(self, rule: Rule, args: tuple[Any, ...], typed: Faces) -> tuple[Chances, Faces]:
-        """The rule's distribution, and the typed dice that it left unused."""
-        walk = _Walk(self, typed)
-        weights = rule.weigh(walk, *args) if type(rule) is _Shortcut else walk.every_path(rule, args)
-        chances = Chances(weights)
-        chances.notes, chances.runs, chances.parts = walk.notes, walk.runs, walk.parts
-        return chances, walk.typed
-
-
-class _Shortcut:
-    """Stands in for a rule whose distribution is worked out directly."""
-
-    def __init__(self, weigh: Callable[..., Weights]) -> None:
-        self.weigh = weigh
-
-    def __call__(self) -> None:
-        raise TypeError("a shortcut is weighed, never run")
-
-
-class _Walk(Dice):
-    """The dice of one rule being solved.
-
-    Typed dice all come before the first real branch, so only the first run ever takes any.
-    """
-
-    __slots__ = ("at", "denominator", "forks", "notes", "parts", "path", "runs", "typed", "weight", "work")
-
-    def __init__(self, work: _Work, typed: Faces) -> None:
-        self.work = work
-        self.typed = typed
-        self.path: list[Any] = []
-        self.forks: list[tuple[int, Iterator[tuple[Any, int]], int, int]] = []
-        self.at = self.runs = 0
-        self.weight = self.denominator = 1
-        self.notes: dict[str, None] = {}
-        self.parts: set[Chances] = set()
-
-    def every_path(self, rule: Rule, args: tuple[Any, ...]) -> Weights:
-        path, forks, work = self.path, self.forks, self.work
-        by_denominator: dict[int, Weights] = {}
-        runs = 0
-        while True:
-            self.at = 0
-            result = rule(self, *args)
-            found = by_denominator.get(self.denominator)
-            if found is None:
-                found = by_denominator[self.denominator] = {}
-            found[result] = found.get(result, 0) + self.weight
-            runs += 1
-            if runs > work.runs_left:
-                raise TooLargeError
-            while forks:
-                depth, options, weight, self.denominator = forks[-1]
-                option = next(options, None)
-                if option is not None:
-                    path[depth:] = option[:1]
-                    self.weight = weight * option[1]
-                    break
-                forks.pop()
-            else:
-                break
-        self.spend(runs)
-        if len(by_denominator) > 1:
-            common = lcm(*by_denominator)
-            found = {}
-            for denominator, weights in by_denominator.items():
-                scale = common // denominator
-                for result, weight in weights.items():
-                    found[result] = found.get(result, 0) + weight * scale
-        return merge_groups(found)
-
-    def spend(self, runs: int) -> None:
         self.runs += runs
         self.work.spend(runs)
 
@@ -298,6 +222,9 @@ class _Walk(Dice):
         if at > len(self.path):
             self.path.append(work(*args))
         return self.path[at - 1]
+
+    def replay(self, faces: Faces, rule: Any, *args: *Args) -> Any:
+        return self.call(_REPLAY, faces, rule, args)
 
     def aside(self, rule: Any, member: Any, *args: *Args) -> Any:
         self.at = at = self.at + 1
@@ -361,6 +288,12 @@ def _READ(walk: _Walk, roll: Roll, reader: Rule, args: tuple[Any, ...]) -> Weigh
 def _ASIDE(walk: _Walk, rule: Rule, member: Chances, args: tuple[Any, ...]) -> Weights:
     walk.spend(2 + len(member.weights) // 4)
     return mix([(walk.part(rule, (value, *args)), weight) for value, weight in member.weights.items()])
+
+
+@_Shortcut
+def _REPLAY(walk: _Walk, faces: Faces, rule: Rule, args: tuple[Any, ...]) -> Weights:
+    walk.typed = faces + walk.typed
+    return walk.every_path(rule, args)
 
 
 @_Shortcut

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from random import Random
 from typing import NamedTuple
 
-from hexspine.core.dice import Dice, Faces, Roll
+from hexspine.core.dice import Args, Dice, Faces, R, Roll
 from hexspine.core.errors import MalformedError
 from hexspine.core.words import counted
 
@@ -28,6 +28,10 @@ class SeededDice(Dice):
             known, self.typed = self.typed[: len(faces)], self.typed[len(faces) :]
             return known + faces[len(known) :]
         return faces
+
+    def replay(self, faces: Faces, rule: Callable[[Dice, *Args], R], *args: *Args) -> R:
+        self.typed = faces + self.typed
+        return rule(self, *args)
 
     def note(self, text: str) -> None:
         self.notes[text] = None
@@ -72,6 +76,10 @@ class TypedDice(Dice):
         self._random = random
         self._subject = self._needs = ""
         self._round = ("", 0)
+        self._last = -1
+        """Which of the rolls is being told of."""
+        self._earlier: Faces = ()
+        self._replayed: set[int] = set()
 
     def follow(self, rule: Callable[..., object], args: tuple[object, ...]) -> Faces:
         """Run the rule as far as the dice go, and return all that were used."""
@@ -85,7 +93,18 @@ class TypedDice(Dice):
             )
         return used
 
+    def replay(self, faces: Faces, rule: Callable[[Dice, *Args], R], *args: *Args) -> R:
+        self._earlier = faces
+        return rule(self, *args)
+
     def roll(self, roll: Roll) -> Faces:
+        if faces := self._earlier:
+            self._earlier, self._needs = (), ""
+            unused = (place for place, rolled in enumerate(self.rolls) if place not in self._replayed)
+            self._last = next(place for place in unused if self.rolls[place].dice == faces)
+            self._replayed.add(self._last)
+            return faces
+        self._last = -1
         label = f"{roll.label}, {self._subject}" if self._subject else roll.label
         label += f" ({self._round[0].lower()} {self._round[1]})" if self._round[1] > 1 else ""
         faces, self._left = self._left[: len(roll.faces)], self._left[len(roll.faces) :]
@@ -115,14 +134,14 @@ class TypedDice(Dice):
         self._round = (noun, self._round[1] + 1)
 
     def discount(self) -> None:
-        self.rolls[-1] = self.rolls[-1]._replace(counts=False)
+        self.rolls[self._last] = self.rolls[self._last]._replace(counts=False)
 
     def prompt(self, words: str | Callable[..., str], *args: object) -> None:
         self._needs = words.format(*args) if isinstance(words, str) else words(*args)
 
     def tell(self, words: str | Callable[..., str], *args: object) -> None:
         if self.rolls:
-            last = self.rolls[-1]
+            last = self.rolls[self._last]
             if isinstance(words, str):
                 text = words.format(*args, roll=sum(last.dice), who=self._subject)
             else:
