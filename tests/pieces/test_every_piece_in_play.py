@@ -23,11 +23,12 @@ def _loads(gun):
 
 
 def shots(entry):
-    yield {"gun": "PaK 38", "at": entry.name, "range": 6}
+    yield {"gun": "PaK 38", "target_gun" if entry.base.kind == "gun" else "at": entry.name, "range": 6}
     piece = None if entry.is_blank else entry.piece()
     gun = piece if piece is None or isinstance(piece, Gun) else piece.gun
     for load in _loads(gun) if gun else [{}]:
         reach = 2 if load.get("ammo") == "canister" else max(6, gun.min_range if gun else 0)
+        reach = 1 if gun and gun.is_shaped_charge else reach
         for target in TARGETS:
             yield {"gun": entry.name, "range": reach, **target, **load}
 

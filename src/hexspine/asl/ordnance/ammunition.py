@@ -37,6 +37,8 @@ def loads(now: Situation) -> list[Load]:
 
 def ordinary_round(now: Situation) -> Ammo | None:
     """What a player would fall back on, if there is anything that cannot run out."""
+    if now.gun.is_shaped_charge:
+        return "HEAT"
     for ammo in _in_order_of_use(now):
         if ammo not in now.gun.ammo and _is_usable(now, ammo):
             return ammo
@@ -61,10 +63,13 @@ def _is_usable(now: Situation, ammo: Ammo) -> bool:
 
 def _default_ammo(now: Situation) -> Ammo:
     """AP at armor and HE at the rest, unless the gun lacks it or can run out of it (C2.21)."""
+    if now.gun.is_shaped_charge:
+        return "HEAT"
     usual, other = _in_order_of_use(now)
     if (now.is_mortar or now.shot.target_type == "area") and usual not in now.gun.ammo:
         return usual
-    ammo = ordinary_round(now) or next((ammo for ammo in (usual, other) if _is_usable(now, ammo)), usual)
+    last_resort: Ammo = "AP" if now.gun.kind == "ATR" else usual
+    ammo = ordinary_round(now) or next((ammo for ammo in (usual, other) if _is_usable(now, ammo)), last_resort)
     if ammo == usual:
         now.remarks.assume(f"{ammo}, as the target is {'armored' if ammo == 'AP' else 'not armored'}")
     elif usual in now.gun.ammo:
@@ -82,6 +87,10 @@ def _load(now: Situation, ammo: Ammo) -> Load:
 def _depletion(now: Situation, ammo: Ammo) -> int | None:
     gun = now.gun
     supply = gun.ammo.get(ammo)
+    if supply is None and gun.is_shaped_charge:
+        if ammo != "HEAT":
+            raise ForbiddenError(f"a {gun.kind} fires only {listed(['HEAT', *gun.ammo])}", "C13.9")
+        return None
     if supply is None:
         others = f"; its counter lists {listed(list(gun.ammo))}" if gun.ammo else ""
         if ammo == "AP" and (gun.no_ap or now.is_mortar or gun.kind == "RCL"):
@@ -129,6 +138,12 @@ def _target_type(now: Situation, ammo: Ammo) -> TargetType | None:
         if now.range == 1 and shot.height:
             raise ForbiddenError("canister strikes the hex next to the firer only on the firer's own level", "C8.41")
         return None
+    if now.gun.is_light_anti_tank and shot.target_type == "area":
+        raise ForbiddenError("a light anti-tank weapon never uses the Area Target Type", "C13.1")
+    if now.gun.is_shaped_charge and ammo in SMOKE:
+        now.remarks.note("Our reading: a bazooka's WP is aimed as its HEAT is, with TEM on the To Hit roll (C13.46).")
+        _check_smoke(now, ammo)
+        return "infantry" if now.location.slots else "vehicle"
     must_be_area = now.is_mortar or ammo in SMOKE
     target_type = shot.target_type or ("area" if must_be_area else "vehicle" if vehicle else "infantry")
     if target_type == "area":
@@ -156,6 +171,11 @@ def _check_area(now: Situation, ammo: Ammo) -> None:
         raise ForbiddenError("the Area Target Type cannot be used in the firer's own hex", "C3.33")
     if shot.phase == "MPh" or "non-stopped" in now.firer:
         raise ForbiddenError("the Area Target Type cannot be used in Bounding First Fire or in Motion", "C3.33")
+    _check_smoke(now, ammo)
+
+
+def _check_smoke(now: Situation, ammo: Ammo) -> None:
+    shot = now.shot
     if ammo == "smoke" and shot.phase not in ("PFPh", "DFPh"):
         raise ForbiddenError("smoke is fired only at the start of the PFPh or the DFPh", "C8.5")
     if ammo in SMOKE and shot.terrain in ("marsh", "water"):

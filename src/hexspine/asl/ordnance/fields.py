@@ -31,6 +31,9 @@ class ShotFields(Attack):
     ife: bool = Field(False, description="Use Infantry Firepower Equivalent (C2.29)")
     immobilize: bool = Field(False, description="Try for Deliberate Immobilization (C5.7)")
     ovr_prevention: bool = Field(False, description="The Gun is about to be overrun (C5.64)")
+    desperation: bool = Field(
+        False, description="Risk the backblast in a building or rubble, to avoid Case C3 (C13.81)"
+    )
     to_kill: int | None = Field(None, ge=1, le=40, description="A Basic To Kill number in place of the table's")
 
     @model_validator(mode="after")

@@ -1,6 +1,7 @@
 """What a shot costs the gun: its rate of fire, the risk of breakdown, and the counter that it is marked with."""
 
 from hexspine.asl.ordnance.ammunition import Load
+from hexspine.asl.ordnance.light_anti_tank import backblast
 from hexspine.asl.ordnance.situation import Situation
 from hexspine.asl.ordnance.upkeep import NEVER, Handling
 from hexspine.core.tally import Tally
@@ -30,7 +31,8 @@ def handling(now: Situation, load: Load | None) -> tuple[Handling, Tally, Tally]
     elif "opportunity" in now.firer and now.shot.phase == "AFPh":
         marker = "bounding-fire"
     depletion = load.depletion if load and load.depletion is not None else NEVER
-    return Handling(rate.total, *limits, depletion, marker, _crew_morale(now)), rate, breakdown
+    mishap = breakdown.total if now.gun.is_panzerfaust else NEVER
+    return Handling(rate.total, *limits, depletion, marker, _crew_morale(now), mishap, backblast(now)), rate, breakdown
 
 
 def _crew_morale(now: Situation) -> int:
@@ -82,6 +84,9 @@ def _rate_of_fire(now: Situation, load: Load | None) -> tuple[Tally, bool]:
 def _breakdown(now: Situation) -> tuple[Tally, tuple[int, int, int]]:
     """The lowest Original DR that harms the gun; and those for malfunction, destruction and Low Ammo."""
     gun = now.gun
+    if gun.is_panzerfaust:
+        mishap = Tally("Mishap", "C13.36").start(12, "a miss, and Casualty Reduction for the firer", "C13.36")
+        return mishap.add(-("inexperienced" in now.firer), "inexperienced", "C13.36"), (NEVER, NEVER, NEVER)
     circled = "circled B#" in gun.marks
     printed = gun.breakdown
     number = Tally("Breakdown", "C2.28")

@@ -36,7 +36,11 @@ def _so_far(odds: Odds, gun: Gun, first: Round, location: Location, repeat: bool
         )
         parts += _chances(odds, first, location)
     lines = [sentences(parts)]
-    if marker := settled(odds, "marker"):
+    if "backblast" in odds and (result := settled(odds, "backblast")) not in (None, "none"):
+        lines.append(f"The backblast is a {result} on the firer's own Location.")
+    if gun.is_panzerfaust:
+        lines.append("Its firer suffers Casualty Reduction." * (settled(odds, "firer") == "reduced"))
+    elif marker := settled(odds, "marker"):
         fate = settled(odds, "gun")
         mark = "may fire again" if marker == "none" else f"is marked {counter_for(marker)}"
         state = {"destroyed": "has lost its gun for good", "malfunctioned": f"malfunctions, and {mark}"}.get(
@@ -52,6 +56,8 @@ def _what_to_roll(odds: Odds, first: Round) -> str:
     if not first.aim:
         return f"No To Hit roll.{supply}"
     words = sentences([needed(first.aim)])
+    if first.aim.to_hit - first.aim.drms[first.aim.first] >= first.handling.mishap:
+        words = f"Hits on {first.handling.mishap - 1} or less"
     if first.effect is None:
         return f"{words}.{supply}"
     hits = percent(chance(odds, "hit", "hit", "critical"))

@@ -27,6 +27,12 @@ class Aim(NamedTuple):
     """The target that the shot is really at: 1 if the vehicle is an AFV that this Target Type cannot harm."""
     vehicle_is_safe: bool = False
     """Not even its crew can be harmed."""
+    own_table: bool = False
+    """A LATW's own To Hit Table, on which only an Original 2 is critical, whatever the target (C3.7)."""
+
+    @property
+    def on_infantry_row(self) -> bool:
+        return self.target_type == "infantry" and not self.own_table
 
     @property
     def needs_turret(self) -> bool:
@@ -48,7 +54,8 @@ def roll_to_hit(dice: Dice, aim: Aim, handling: Handling) -> tuple[Upkeep, Strik
     upkeep, strike = dice.read(TO_HIT, _read_to_hit, aim, handling)
     if not upkeep.goes_off:
         return upkeep, None
-    dice.tell(_in_words, aim, strike)
+    if upkeep.firer != "reduced":
+        dice.tell(_in_words, aim, strike)
     if aim.acquires and upkeep.gun == "working":
         dice.tell("the target is now acquired at -{} (C6.5)", aim.acquires)
     return upkeep, strike or _PENDING
@@ -71,9 +78,11 @@ def _read_to_hit(faces: Faces, aim: Aim, handling: Handling) -> tuple[Upkeep, St
     upkeep = read_upkeep(faces, handling)
     if not upkeep.goes_off:
         return upkeep, None
+    if upkeep.firer == "reduced":
+        return upkeep, Strike(("miss",) * len(aim.drms))
     colored, white = faces
     if colored + white == 2:
-        if aim.to_hit - _counted(faces, aim) > max(aim.drms) and aim.target_type != "infantry":
+        if aim.to_hit - _counted(faces, aim) > max(aim.drms) and not aim.on_infantry_row:
             return upkeep, _read_subsequent_die((1,), aim)
         outcomes = {_read_subsequent_die((face,), aim) for face in (1, 2, 3, 6)}
         return upkeep, outcomes.pop() if len(outcomes) == 1 else None
@@ -90,7 +99,7 @@ def _counted(faces: Faces, aim: Aim) -> int:
 
 
 def _is_well_placed(final: int, aim: Aim) -> bool:
-    return aim.criticals and aim.target_type == "infantry" and 2 * final < aim.to_hit
+    return aim.criticals and aim.on_infantry_row and 2 * final < aim.to_hit
 
 
 def _read_subsequent_die(faces: Faces, aim: Aim) -> Strike:
@@ -101,7 +110,7 @@ def _read_subsequent_die(faces: Faces, aim: Aim) -> Strike:
     for drm in aim.drms:
         if lowest + drm > aim.to_hit:
             grades.append(critical if die == 1 else "hit" if die <= 3 else "miss")
-        elif aim.target_type == "infantry":
+        elif aim.on_infantry_row:
             grades.append(
                 critical if _is_well_placed(lowest + drm, aim) or die == 1 or 2 * die <= aim.to_hit else "hit"
             )
@@ -109,7 +118,7 @@ def _read_subsequent_die(faces: Faces, aim: Aim) -> Strike:
             grades.append(critical if die == 1 or lowest + drm < aim.to_hit else "hit")
     if lowest + aim.drms[aim.first] > aim.to_hit:
         return _strike(aim, grades, die == 2 or (die == 1 and aim.hull_down), False, 1)
-    return _strike(aim, grades, aim.hull_down and aim.criticals and aim.target_type != "infantry", True, 1)
+    return _strike(aim, grades, aim.hull_down and aim.criticals and not aim.on_infantry_row, True, 1)
 
 
 def _strike(aim: Aim, grades: list[str], turret: bool, doubles: bool, colored: int) -> Strike:
@@ -146,7 +155,7 @@ def _what_the_die_decides(aim: Aim) -> str:
             if aim.at_vehicle and not aim.first
             else "Improbable Hit: 1 is critical, 2 or 3 a hit (C3.6)"
         )
-    most = max(1, aim.to_hit // 2) if aim.target_type == "infantry" else 1
+    most = max(1, aim.to_hit // 2) if aim.on_infantry_row else 1
     return f"the hit is critical on {most}{' or less' if most > 1 else ''} (C3.7)"
 
 

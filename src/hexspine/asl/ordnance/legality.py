@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from hexspine.asl.modifiers import check_line_of_sight
+from hexspine.asl.ordnance.light_anti_tank import objections_to_shaped_charge
 from hexspine.asl.ordnance.situation import Situation
 from hexspine.core.errors import ForbiddenError
 from hexspine.core.words import counted
@@ -16,6 +17,7 @@ def check_shot(now: Situation) -> None:
     """Raises ForbiddenError with the first objection."""
     for objections in (
         _to_moving,
+        objections_to_shaped_charge,
         _to_range,
         _to_elevation,
         _to_turning,
@@ -44,7 +46,8 @@ def _to_moving(now: Situation) -> Objection:
     elif gun.is_support_weapon:
         if phase == "MPh" or "non-stopped" in now.firer:
             yield "only a vehicle fires during its own move", "D3.3"
-        if "moved" in now.firer and (now.is_mortar or gun.millimeters > 60 or (gun.kind == "MG" and gun.ife >= 4)):
+        heavy = now.is_mortar or (gun.kind == "RCL" and gun.millimeters > 60) or (gun.kind == "MG" and gun.ife >= 4)
+        if "moved" in now.firer and heavy:
             yield "a mortar, MMG, HMG or 75mm RCL that was carried in the MPh cannot fire in that Player Turn", "A4.41"
     elif phase == "MPh" or now.firer & {"moved", "non-stopped"}:
         yield "only a vehicle's Gun can fire in a Player Turn in which it moves", "C2.8"
@@ -59,6 +62,8 @@ def _to_range(now: Situation) -> Objection:
     if now.uses_ife:
         if now.range > 2 * normal_range(now):
             yield f"on the IFT this weapon reaches {2 * normal_range(now)} hexes", "C2.29"
+    elif gun.kind == "MG" and gun.max_range is not None and now.range > gun.max_range:
+        yield f"a machine gun rolls To Hit only within its normal range of {gun.max_range} hexes", "C2.25, A9.61"
     elif gun.max_range is not None and now.range > gun.max_range:
         yield f"its maximum range is {counted(gun.max_range, 'hex', 'hexes')}", "C2.25"
     if now.range < gun.min_range:

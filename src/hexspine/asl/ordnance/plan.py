@@ -109,8 +109,9 @@ def _aimed(now: Situation, load: Load, numbers: Numbers) -> tuple[Aim, Piercing 
         acquires=acquisition_gained(now, load, targets[spares_afv]),
         first=int(spares_afv),
         vehicle_is_safe=spares_afv and isinstance(effect, Shelling) and not effect.reaches_crew,
+        own_table=gun.is_shaped_charge,
     )
-    if load.target_type == "infantry" and aim.to_hit - aim.drms[aim.first] == 2 + aim.lower_die_twice:
+    if aim.on_infantry_row and aim.to_hit - aim.drms[aim.first] == 2 + aim.lower_die_twice:
         now.remarks.note("Our reading: when only a 2 hits infantry, it is critical by the usual test for them (C3.7).")
     if aim.lower_die_twice:
         now.remarks.note(
@@ -121,7 +122,8 @@ def _aimed(now: Situation, load: Load, numbers: Numbers) -> tuple[Aim, Piercing 
 
 def _check_machine_gun(now: Situation) -> None:
     shot = now.shot
-    halved = now.is_pinned or "concealed" in now.target or (shot.is_advancing_fire and now.gun.is_support_weapon)
+    hampered = shot.is_advancing_fire or "wet" in now.charts.ground[shot.firer_terrain].traits
+    halved = now.is_pinned or "concealed" in now.target or (hampered and now.gun.is_support_weapon)
     if now.gun.kind == "MG" and halved:
         raise ForbiddenError("a machine gun makes no To Hit roll when its firepower would be halved", "A9.61")
 

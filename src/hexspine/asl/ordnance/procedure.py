@@ -22,12 +22,17 @@ from hexspine.asl.rolls import IFT, RANDOM_SELECTION
 from hexspine.asl.vehicles.damage import Condition, breathe_phosphorus, take_damage
 from hexspine.core.dice import Dice, Faces, Group, hide_all
 
+MOST_EXACT_VICTIMS = 5
+"""Each further candidate for a PF doubles the ties to follow, so with more the shot is sampled at once."""
+
 
 class Shelling(NamedTuple):
     """An effect on the IFT. Each pair is for an ordinary hit and for a Critical Hit."""
 
     on_vehicle: tuple[VehicleBlast, VehicleBlast] | None
     blasts: tuple[tuple[Blast, Blast], ...]
+    panzerfaust: bool = False
+    """It strikes only whom Random Selection picks, and an Original 12 is a dud (C13.31, C13.36)."""
 
     @property
     def reaches_crew(self) -> bool:
@@ -168,10 +173,28 @@ def take_effect(
     return Aftermath(location != "none", location, vehicle, occupants.gun, hide_all((*occupants.units, "none")))
 
 
+def _gone(occupants: Occupants) -> list[bool]:
+    gone = [occupants.vehicle.is_wreck] if occupants.vehicle else []
+    return gone + [bool(unit and unit.is_gone) for unit in occupants.units]
+
+
+def _whom_the_panzerfaust_strikes(dice: Dice, grades: tuple[str, ...], occupants: Occupants) -> tuple[str, ...]:
+    gone = _gone(occupants)
+    candidates = [place for place, grade in enumerate(grades) if grade != "miss" and not gone[place]]
+    if len(candidates) < 2:
+        return grades
+    dice.prompt("one die for each of {} targets, any vehicle first: only the highest are struck", len(candidates))
+    exact = len(candidates) <= MOST_EXACT_VICTIMS
+    picked, unseen = dice.select(RANDOM_SELECTION, 1, (exact,) * len(candidates))
+    picked = picked if exact else dice.look(unseen)
+    struck = [place for place, chosen in zip(candidates, picked, strict=True) if chosen]
+    dice.tell(_falls_on, "the PF strikes {} (C13.31)", struck, occupants.vehicle is not None)
+    return tuple([grade if place in struck else "miss" for place, grade in enumerate(grades)])
+
+
 def _who_takes_the_critical(dice: Dice, grades: tuple[str, ...], occupants: Occupants) -> list[int | None]:
     """For each target: None if it is missed, else 1 if it takes the Critical Hit and 0 if not (C3.74)."""
-    gone = [occupants.vehicle.is_wreck] if occupants.vehicle else []
-    gone += [bool(unit and unit.is_gone) for unit in occupants.units]
+    gone = _gone(occupants)
     takes = [None if grade == "miss" else 0 for grade in grades]
     candidates = [place for place, grade in enumerate(grades) if grade == "critical" and not gone[place]]
     if len(candidates) > 1:
@@ -180,19 +203,20 @@ def _who_takes_the_critical(dice: Dice, grades: tuple[str, ...], occupants: Occu
         )
         picked, _ = dice.select(RANDOM_SELECTION, 1, (True,) * len(candidates))
         candidates = [place for place, chosen in zip(candidates, picked, strict=True) if chosen]
-        dice.tell(_critical_falls_on, candidates, occupants.vehicle is not None)
+        dice.tell(_falls_on, "the Critical Hit falls on {} (C3.74)", candidates, occupants.vehicle is not None)
     for place in candidates:
         takes[place] = 1
     return takes
 
 
-def _critical_falls_on(_: Faces, places: list[int], after_vehicle: bool) -> str:
+def _falls_on(_: Faces, words: str, places: list[int], after_vehicle: bool) -> str:
     names = ["the vehicle" if place < after_vehicle else f"{{{place - after_vehicle}}}" for place in places]
-    return f"the Critical Hit falls on {', '.join(names)} (C3.74)"
+    return words.format(", ".join(names))
 
 
 def _shell(dice: Dice, hit: Strike, shelling: Shelling, occupants: Occupants, setting: Setting) -> Struck:
-    takes = _who_takes_the_critical(dice, hit.grades, occupants)
+    grades = _whom_the_panzerfaust_strikes(dice, hit.grades, occupants) if shelling.panzerfaust else hit.grades
+    takes = _who_takes_the_critical(dice, grades, occupants)
     on_vehicle = None
     if shelling.on_vehicle and (take := takes.pop(0)) is not None:
         on_vehicle = shelling.on_vehicle[take]
@@ -202,6 +226,9 @@ def _shell(dice: Dice, hit: Strike, shelling: Shelling, occupants: Occupants, se
         original, turret = dice.read(IFT, total_and_turret)
     else:
         original, turret = dice.call(_lowest_of, 1 + hit.twice), False
+    if shelling.panzerfaust and original == 12:
+        dice.tell("an Original 12 is a dud (C13.36)")
+        on_vehicle, blasts = None, (None,) * len(blasts)
     return strike(dice, original, turret, on_vehicle, blasts, occupants, setting)
 
 

@@ -64,7 +64,8 @@ class Shot(ShotFields):
 
 def _title(now: Situation) -> str:
     gun = now.gun
-    caliber = f" ({gun.kind if gun.kind in ('MG', 'ATR') else gun.caliber})" if gun.name else ""
+    says_it = gun.designation == gun.kind and gun.name.endswith(gun.kind)
+    caliber = f" ({gun.designation})" if gun.name and not says_it else ""
     return f"{gun.title}{caliber} at {now.location.title}, range {now.range}"
 
 
@@ -125,7 +126,7 @@ def shot_facts(now: Situation, plan: Plan) -> tuple[list[Fact], list[Fact]]:
             now.shot.repeat or may_not_fire,
         ),
         upkeep("marker", "Counter", attrgetter("marker"), MARKERS),
-        upkeep("gun", "Own gun", attrgetter("gun"), WEAPON_FATES, first.handling.malfunction == 12),
+        upkeep("gun", "Own gun", attrgetter("gun"), WEAPON_FATES, first.handling.malfunction >= 12),
         Fact(
             "ammo",
             first.ammo,
@@ -140,4 +141,8 @@ def shot_facts(now: Situation, plan: Plan) -> tuple[list[Fact], list[Fact]]:
         at_the_end.append(
             upkeep("firer", "Own crew", attrgetter("firer"), ("unharmed", "pinned", "broken", "eliminated"), False)
         )
+    if now.gun.is_panzerfaust:
+        at_the_end.append(upkeep("firer", "Own unit", attrgetter("firer"), ("unharmed", "reduced"), False))
+    if first.handling.backblast:
+        at_the_end.append(upkeep("backblast", "Backblast", attrgetter("backblast"), RESULTS, False))
     return of_first_shot, at_the_end

@@ -6,6 +6,7 @@ from hexspine.asl.firepower import column_number, positive_steps, residual_firep
 from hexspine.asl.location import Blast, VehicleBlast
 from hexspine.asl.modifiers import add_handicaps, add_movement
 from hexspine.asl.ordnance.ammunition import PIERCING, Load
+from hexspine.asl.ordnance.light_anti_tank import own_firepower
 from hexspine.asl.ordnance.procedure import Shelling, Smoke
 from hexspine.asl.ordnance.situation import Situation
 from hexspine.asl.pieces.model import Ammo, Vehicle
@@ -27,6 +28,8 @@ def round_firepower(now: Situation, ammo: Ammo) -> Amount:
         return firepower.add(he, f"{gun.millimeters:g}mm HE", "C.6")
     if now.is_machine_gun or (gun.millimeters < 20 and gun.ife):
         return firepower.add(gun.ife, "its own firepower", "D.8")
+    if gun.is_shaped_charge:
+        return firepower.add(own_firepower(now), f"HE Equivalency of a {gun.kind}", "C8.31")
     if ammo == "HEAT":
         equivalent = 12 if gun.millimeters == 37 else charts.column(he, -1).firepower
     else:
@@ -74,14 +77,19 @@ def shelling(now: Situation, load: Load, covers: dict[Target, Cover], numbers: N
     add_residual(now, load, column, covers[location.targets[-1]], numbers)
     if load.ammo == "HE" and now.gun.millimeters >= 70 and "building" in charts.ground[shot.terrain].traits:
         now.remarks.note("A KIA from HE of 70mm or more may rubble the building (B24.11); that is not covered.")
-    return Shelling(on_vehicle, tuple(blasts[slot] for slot in location.slots))
+    if now.gun.is_panzerfaust and len(location.targets) > 1:
+        now.remarks.note(
+            "A PF strikes one unit, by Random Selection. Its firer may instead pick a Known unit that mans a Gun or "
+            "support weapon: then list that unit alone (C13.31)."
+        )
+    return Shelling(on_vehicle, tuple(blasts[slot] for slot in location.slots), now.gun.is_panzerfaust)
 
 
 def add_residual(now: Situation, load: Load, column: Column, cover: Cover, numbers: Numbers) -> None:
     """What a hit in the enemy's move leaves behind, if this round leaves anything (A8.25, C8.31)."""
     shot = now.shot
     leaves_none = load.ammo in PIERCING or (load.ammo == "HEAT" and now.gun.millimeters == 37) or now.is_intensive
-    if shot.is_first_fire and (now.is_machine_gun or not leaves_none):
+    if shot.is_first_fire and (now.is_machine_gun or not leaves_none) and not now.gun.is_panzerfaust:
         outside = Tally("", "").add(shot.hindrance, "", "")
         add_handicaps(outside, now.firer, shot.overstacked)
         from_outside = positive_steps(outside) + (cover.tem if cover.label == shot.hexside else 0)

@@ -32,7 +32,7 @@ class Situation:
         self.is_cramped = "cramped" in charts.ground[shot.firer_terrain].traits
         marked = bool(self.firer & {"first-fire", "final-fire"}) or shot.phase in ("SFF", "FPF")
         self.is_sustained = marked and self.uses_ife
-        self.is_intensive = "intensive" in self.firer or (marked and not self.uses_ife)
+        self.is_intensive = "intensive" in self.firer or (marked and not self.uses_ife and not gun.is_panzerfaust)
         # A pinned crew in a closed-topped AFV only buttons up (A7.82).
         self.is_pinned = "pinned" in self.firer and (gun.open_topped or not gun.on_vehicle)
         self.turns = 0 if gun.is_support_weapon or shot.phase == "MPh" else shot.hexspines

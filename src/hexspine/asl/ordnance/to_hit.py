@@ -5,6 +5,7 @@ from bisect import bisect_right
 from hexspine.asl.cover import Cover
 from hexspine.asl.modifiers import add_exposure, add_handicaps, add_movement, as_the_players_rule, is_hazardous
 from hexspine.asl.ordnance.ammunition import SMOKE, Load
+from hexspine.asl.ordnance.light_anti_tank import add_firer_cases, own_to_hit_number
 from hexspine.asl.ordnance.situation import Situation
 from hexspine.asl.targets import Target
 from hexspine.core.tally import Tally
@@ -18,6 +19,8 @@ _SIZES = {-3: "immense", -2: "very large", -1: "large", 0: "", 1: "small", 2: "v
 
 def to_hit_number(now: Situation, load: Load) -> Tally:
     chart, gun = now.charts.to_hit, now.gun
+    if gun.is_shaped_charge:
+        return own_to_hit_number(now)
     band = bisect_right(chart["ranges"], now.range) - 1
     row = chart["basic"][load.target_type]
     label = f"{str(load.target_type).title()} Target Type at range {now.range}"
@@ -87,7 +90,9 @@ def firer_drm(now: Situation, load: Load | None, *, for_duel: bool = False) -> T
     shot, gun = now.shot, now.gun
     drm = turning_drm(now)
     moves = gun.on_vehicle and (shot.is_bounding_fire or "non-stopped" in now.firer)
-    if moves or shot.is_advancing_fire:
+    if gun.is_light_anti_tank:
+        add_firer_cases(now, drm)
+    elif moves or shot.is_advancing_fire:
         drm.add(2, "Case B, as part of Case C" if moves else "Case B: fire in the AFPh", "C5.3" if moves else "C5.2")
         drm.add(int(now.is_cramped), f"Case B from {shot.firer_terrain}", "C5.2")
     if moves:
@@ -159,8 +164,9 @@ def acquisition_gained(now: Situation, load: Load, target: Target) -> int:
 
 def _bars_acquisition(now: Situation, load: Load, target: Target, immobilizing: bool) -> str:
     gun, shot = now.gun, now.shot
+    never = gun.kind in ("MG", "ATR") or gun.is_shaped_charge or gun.millimeters < 20 or "no acquisition" in gun.marks
     for applies, why in (
-        (gun.kind in ("MG", "ATR") or gun.millimeters < 20 or "no acquisition" in gun.marks, "by this weapon (C6.5)"),
+        (never, "by this weapon (C6.5)"),
         (immobilizing, "for Deliberate Immobilization (C5.71)"),
         (target.concealed and load.target_type != "area", "on a concealed target, except for area fire (C6.57)"),
         (gun.kind == "RCL" and shot.target_moves, "by a recoilless rifle on a moving target (C12.24)"),
@@ -177,13 +183,12 @@ def _bars_acquisition(now: Situation, load: Load, target: Target, immobilizing: 
 def is_bore_sighted(now: Situation) -> bool:
     if "bore-sighted" not in now.firer:
         return False
+    gun = now.gun
+    if gun.kind == "ATR" or gun.is_shaped_charge or (gun.kind == "MG" and gun.is_support_weapon and gun.ife < 4):
+        now.remarks.note("A light anti-tank weapon or LMG cannot Bore Sight (C6.41).")
+        return False
     moved = now.hull_turns or (now.gun.on_vehicle and now.gun.mount == "NT" and now.turns)
-    if (
-        not 0 < now.range <= BORE_SIGHT_RANGE
-        or moved
-        or now.firer & {"captured", "moved", "non-stopped"}
-        or now.gun.kind == "ATR"
-    ):
+    if not 0 < now.range <= BORE_SIGHT_RANGE or moved or now.firer & {"captured", "moved", "non-stopped"}:
         now.remarks.note(
             "Bore Sighting is for range 1 to 16, by a gun that its own side set up and has not moved (C6.42-.43)."
         )
@@ -206,7 +211,8 @@ def to_hit_drm(now: Situation, load: Load, firer: Tally, target: Target, cover: 
         now.remarks.note("SMOKE takes Case K for a concealed unit, but not for one that is hidden off the map (C6.2).")
 
     under_way = shot.target_is_under_way if target.kind == "vehicle" else "motorcyclist" in now.target
-    if now.range in (1, 2) and not (load.target_type == "area" or fixed or under_way or "non-stopped" in now.firer):
+    barred = load.target_type == "area" or fixed or under_way or "non-stopped" in now.firer or gun.is_shaped_charge
+    if now.range in (1, 2) and not barred:
         drm.add(now.range - 3, "Case L: point blank", "C6.3")
     acquired = acquisition(now, load, target)
     if is_bore_sighted(now):

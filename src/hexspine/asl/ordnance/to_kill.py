@@ -1,6 +1,7 @@
 """To Kill numbers (C7.1-.34)."""
 
 from hexspine.asl.charts import from_each
+from hexspine.asl.ordnance.light_anti_tank import own_to_kill_number
 from hexspine.asl.ordnance.situation import Situation
 from hexspine.asl.pieces.model import Ammo, Facing
 from hexspine.core.errors import ForbiddenError
@@ -20,6 +21,8 @@ def basic_to_kill(now: Situation, ammo: Ammo) -> int | None:
         return now.shot.to_kill
     if ammo == "AP" and gun.to_kill:
         return gun.to_kill
+    if gun.is_shaped_charge:
+        return own_to_kill_number(now)
     table: dict[str, int] = now.charts.to_kill["basic"][ammo]
     if ammo == "HE":
         return from_each(table, gun.millimeters)
@@ -41,8 +44,10 @@ def to_kill_number(
     if armor is None:
         final = from_each(chart["unarmored"].get(ammo, chart["unarmored"]["AP"]), gun.millimeters) or 0
         if now.is_machine_gun:
-            now.remarks.note("Through an unarmored facing a machine gun does better on the IFT's ★ line (A7.307).")
-        return number.start(final, f"{gun.caliber} {ammo} against no armor", rule), final
+            now.remarks.note("At an unarmored facing a machine gun can use the IFT, with no To Hit roll (A9.6).")
+            star = now.charts.column(gun.ife).vehicle if gun.ife else final
+            return number.start(star, f"the ★ line for {gun.ife} FP, as there is no armor", "A9.61"), 0
+        return number.start(final, f"{gun.designation} {ammo} against no armor", rule), final
     basic = basic_to_kill(now, ammo)
     if basic is None:
         raise ForbiddenError(
@@ -50,7 +55,7 @@ def to_kill_number(
         )
     if ammo == "HEAT" and gun.millimeters == 114:
         now.remarks.note("The To Kill number of 114mm HEAT rests on one transcription of the table (C7.33).")
-    name = gun.kind if gun.kind in ("MG", "ATR") else gun.caliber
+    name = gun.designation
     number.start(
         basic, "the players' Basic To Kill number" if basic == now.shot.to_kill else f"{name} firing {ammo}", rule
     )

@@ -24,6 +24,11 @@ _KINDS = {
     "AA": ("an anti-aircraft Gun, which can fire steeply upward", "C2.22"),
     "MG": ("a machine gun, which rolls To Hit only against armor", "D3.54"),
     "ATR": ("an anti-tank rifle", "C13.2"),
+    "PF": ("a Panzerfaust: one HEAT shot after a PF Check, at up to 1, 2 or 3 hexes by date", "C13.3"),
+    "PFk": ("an early Panzerfaust: one HEAT shot after a PF Check, at up to 1 hex", "C13.3"),
+    **dict.fromkeys(("BAZ 43", "BAZ 44", "BAZ 45"), ("a bazooka: HEAT on its own To Hit Table", "C13.4")),
+    "PSK": ("a Panzerschreck: HEAT on its own To Hit Table", "C13.48"),
+    "PIAT": ("a spigot launcher: HEAT on its own To Hit Table, with no backblast", "C13.6"),
 }
 _BARRELS = {
     "*": "a short barrel: less accurate beyond 12 hexes",
@@ -58,7 +63,7 @@ def summary(piece: Piece) -> str:
     if isinstance(piece, Vehicle):
         parts = [piece.armor, piece.turret, "OT" * piece.open_topped]
         return " ".join(filter(None, parts)) + (f", {summary(piece.gun)}" if piece.gun else "")
-    has_caliber = piece.kind not in ("MG", "ATR") or piece.caliber == "12.7"
+    has_caliber = piece.designation == piece.caliber or piece.caliber == "12.7"
     parts = [
         piece.caliber * has_caliber,
         "" if piece.on_vehicle and piece.kind == "AT" else piece.kind,
@@ -93,7 +98,7 @@ def gun_meanings(gun: Gun) -> Iterator[Meaning]:
 
 
 def _barrel(gun: Gun) -> Iterator[Meaning]:
-    if gun.kind not in ("MG", "ATR"):
+    if gun.designation == gun.caliber:
         barrel = f", with {_BARRELS[gun.barrel]}" if gun.barrel else ""
         yield Meaning(gun.caliber, f"{gun.millimeters:g}mm{barrel}", "C2.21")
         for lacks, mark, ammo in ((gun.no_ap, "overscore", "AP"), (gun.no_he, "underscore", "HE")):
@@ -125,7 +130,9 @@ def _firing(gun: Gun) -> Iterator[Meaning]:
         )
         reach = f"a normal range of {gun.max_range}" if gun.kind == "MG" else f"a range of {listed(limits)}"
         yield Meaning(_reach(gun), f"{reach} hexes", "C2.25")
-    if "X#" in gun.marks:
+    if gun.is_panzerfaust:
+        yield Meaning("12", "an Original 12 misses, and its firer suffers Casualty Reduction", "C13.36")
+    elif "X#" in gun.marks:
         yield Meaning(f"X{gun.breakdown}", f"an Original {gun.breakdown} or more destroys it", "A9.7")
     elif "circled B#" in gun.marks:
         says = f"an Original 12 breaks it, and any other roll of {gun.breakdown} or more leaves it low on ammunition"
@@ -163,8 +170,8 @@ def _handling(gun: Gun) -> Iterator[Meaning]:
     turning = f"turning one hexspine to fire costs {_TURN_COSTS[gun.mount]} To Hit"
     if gun.on_vehicle:
         yield Meaning(gun.mount, f"{_VEHICLE_MOUNTS[gun.mount]}; {turning}", "D1.3")
-    elif gun.kind == "MTR" and gun.millimeters <= 60:
-        yield Meaning("SW", "a light mortar is a support weapon, with no facing", "C2.1")
+    elif gun.is_support_weapon:
+        yield Meaning("SW", "it is a support weapon, with no facing", "C2.1")
     else:
         yield Meaning(gun.mount, {"T": "a 360° mount; ", "NT": "no 360° mount; "}.get(gun.mount, "") + turning, "C2.3")
     if gun.aa_capable:

@@ -9,7 +9,7 @@ from hexspine.asl.pieces.catalog import Catalog
 from hexspine.asl.pieces.entry import Entry
 from hexspine.asl.pieces.model import Piece
 from hexspine.asl.pieces.names import NICKNAMES, as_listed
-from hexspine.asl.pieces.starter import starter_set
+from hexspine.asl.pieces.starter import machine_guns, starter_set
 from hexspine.core.errors import MalformedError
 from hexspine.core.record import MAX_TEXT
 from hexspine.core.words import fold, listed, quoted
@@ -82,4 +82,4 @@ def _folder(_chosen_home: str | None) -> Path:
 @lru_cache(maxsize=1)
 def _catalog(place: Path, _stamp: store.Stamp) -> Catalog:
     own = [description for file in store.read_own(place).values() for description in file]
-    return Catalog([*starter_set(), *store.read_imported(place)], own)
+    return Catalog([*starter_set(), *machine_guns(), *store.read_imported(place)], own)

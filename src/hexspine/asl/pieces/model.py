@@ -20,9 +20,12 @@ Ammo = Annotated[
     Literal["AP", "HE", "APCR", "APDS", "HEAT", "canister", "smoke", "WP"], Spelled({"white phosphorus": "WP"})
 ]
 Kind = Annotated[
-    Literal["MTR", "AT", "INF", "ART", "RCL", "AA", "MG", "ATR"],
+    Literal[
+        "MTR", "AT", "INF", "ART", "RCL", "AA", "MG", "ATR", "PF", "PFk", "BAZ 43", "BAZ 44", "BAZ 45", "PSK", "PIAT"
+    ],
     Spelled({"mortar": "MTR", "anti-tank": "AT", "artillery": "ART", "anti-aircraft": "AA"}),
 ]
+SHAPED_CHARGES = frozenset({"PF", "PFk", "BAZ 43", "BAZ 44", "BAZ 45", "PSK", "PIAT"})
 Mount = Annotated[Literal["NT", "T", "ST", "RST", "1MT"], Spelled({"360": "T"})]
 Mark = Annotated[
     Literal["QSU", "LF", "NM", "RFNM", "no IF", "X#", "circled B#", "circled M#", "no acquisition", "multiple hits"],
@@ -99,7 +102,7 @@ class Gun(Record):
     caliber: Caliber = Field(description="Millimeters and barrel length, such as 50L or 75*")
     nation: Nation = Field(description="Whose it is")
     maker: Nation | None = Field(None, description="Who built it, if another nation did")
-    kind: Kind = Field("AT", description="The Gun type (C2.22), or MG or ATR")
+    kind: Kind = Field("AT", description="The Gun type (C2.22), MG, or a light anti-tank weapon (C13)")
     rof: int = Field(0, ge=0, le=4, description="The boxed rate of fire")
     ife: int = Field(0, ge=0, le=36, description="The firepower in parentheses, or that of a machine gun")
     breakdown: int = Field(12, ge=4, le=12, description="The B#; see also the marks X# and circled B#")
@@ -126,6 +129,8 @@ class Gun(Record):
     def _agree(self) -> Self:
         if self.max_range is not None and self.max_range < self.min_range:
             raise ValueError("max_range is less than min_range")
+        if self.on_vehicle and self.is_shaped_charge:
+            raise ValueError(f"a {self.kind} is no vehicle's main armament")
         return self
 
     @property
@@ -142,7 +147,26 @@ class Gun(Record):
         """It is on a half-inch counter, and so is no Gun (C2.1, C9.2)."""
         light = self.kind in ("MG", "ATR") or (self.kind == "MTR" and self.millimeters <= 60)
         light = light or (self.kind == "RCL" and (self.maker or self.nation) == "american")
-        return light and not self.on_vehicle
+        return (light or self.kind in SHAPED_CHARGES) and not self.on_vehicle
+
+    @property
+    def is_shaped_charge(self) -> bool:
+        """It fires HEAT on a To Hit Table of its own (C13.9)."""
+        return self.kind in SHAPED_CHARGES
+
+    @property
+    def is_panzerfaust(self) -> bool:
+        return self.kind in ("PF", "PFk")
+
+    @property
+    def is_light_anti_tank(self) -> bool:
+        """A LATW (C13.1)."""
+        return self.kind in SHAPED_CHARGES or (self.kind == "ATR" and not self.on_vehicle)
+
+    @property
+    def designation(self) -> str:
+        """What the To Kill Tables call it: its kind if its caliber does not matter."""
+        return self.kind if self.kind in ("MG", "ATR") or self.kind in SHAPED_CHARGES else self.caliber
 
     @property
     def is_anti_aircraft_mg(self) -> bool:

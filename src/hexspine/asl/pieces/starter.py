@@ -9,8 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from hexspine.asl.pieces.piece_file import Description
+from hexspine.files import read_toml
 
 PATH = Path(__file__).with_name("starter.toml")
+WEAPONS_CHART = PATH.parent.with_name("charts") / "weapons.toml"
 
 _HEAD = re.compile(r'\[\[(gun|vehicle)\]\]\nname = "(.+)"\n(?:aliases = (.+)\n)?nation = "(.+)"\n')
 
@@ -43,3 +45,19 @@ def starter_set() -> tuple[Description, ...]:
         )
         for kind, name, aliases, nation, text in pieces
     )
+
+
+@cache
+def machine_guns() -> tuple[Description, ...]:
+    """The infantry's machine guns as pieces, from the chart that their fire on the IFT uses."""
+    return tuple(
+        Description("gun", f"{nation.title()} {name}", nation, _as_gun(name, row), "starter", "the starter set")
+        for nation, counters in read_toml(WEAPONS_CHART)["machine_guns"].items()
+        for name, row in counters.items()
+    )
+
+
+def _as_gun(name: str, row: Mapping[str, Any]) -> dict[str, Any]:
+    fields = {"kind": "MG", "caliber": "12.7" if name.startswith(".50") else "7.62"}
+    fields |= {"ife": row["firepower"], "max_range": row["range"]}
+    return fields | {key: row[key] for key in ("rof", "breakdown", "repair")}
