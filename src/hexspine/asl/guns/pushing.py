@@ -1,0 +1,163 @@
+"""The question `asl.push` (C2.27, C10.3)."""
+
+from functools import partial
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, Field
+
+from hexspine.asl.attack import Terrain
+from hexspine.asl.charts import Charts
+from hexspine.asl.guns.moving import check_movable, manhandling_number
+from hexspine.asl.guns.placing import check_ground_level
+from hexspine.asl.infantry.listing import Units
+from hexspine.asl.infantry.units import unit_of
+from hexspine.asl.pieces.given import GivenGun
+from hexspine.asl.rolls import DR
+from hexspine.core.dice import Dice, Roll
+from hexspine.core.errors import ForbiddenError
+from hexspine.core.question import Question
+from hexspine.core.record import Spelled
+from hexspine.core.ruling import Fact, Odds, Remarks, Ruling, Trial, chance, percent, settled
+from hexspine.core.tally import Tally
+
+MANHANDLING = Roll("Manhandling", DR)
+MOST_HELP = 4
+CREW_MF = 4
+MOST_MF = 8
+
+_INFANTRY_MF = {
+    "grain": 1.5,
+    **dict.fromkeys(("woods", "wooden building", "stone building", "brush", "crag", "gully", "dry stream"), 2),
+    **dict.fromkeys(("wooden rubble", "stone rubble", "shallow stream"), 3),
+}
+"""Where it is not 1."""
+_OUTCOMES = {
+    "stuck": "The Gun does not move. Mark it and its pushers TI, and give them a Labor counter for the next try",
+    "stops": "The Gun enters the hex and stops. Mark it and its pushers TI",
+    "continues": "The Gun enters the hex. With MF left it may be pushed on or hooked up; then all are TI",
+}
+
+
+class Push(Question):
+    """Pushing a Gun one hex: the Manhandling DR and its chances."""
+
+    first_fields = ("gun", "terrain")
+
+    gun: GivenGun = Field(description="The Gun: a name, or as its counter reads")
+    terrain: Terrain = Field("open", description="The terrain of the hex entered")
+    hexside: Annotated[Literal["wall", "hedge"], Spelled()] | None = Field(None, description="What it crosses")
+    units: Units = Field((), description="All who push, such as '2-2-8 4-6-7' (one crew)")
+    uphill: bool = Field(False, description="The hex entered is one level higher")
+    road: bool = Field(False, description="It crosses a road hexside")
+    paved: bool = Field(False, description="It crosses a paved or plowed road hexside")
+    mud: bool = Field(False, description="The hex left or entered has mud or deep snow")
+    labor: Annotated[int, Field(ge=-2, le=2), AfterValidator(abs)] = Field(
+        0, description="The pushers' Labor counter: 0, 1 or 2, with or without its minus sign"
+    )
+    low_ammo: bool = Field(False, description="The Gun takes a Low Ammo counter to lighten it")
+    mf: int | None = Field(None, ge=1, le=20, description="The MF spent on the hex, already doubled, in place of ours")
+    drm: int = Field(0, ge=-30, le=30, description="A further modifier that the players rule")
+
+    def ruling(self, rules: Charts) -> Ruling:
+        gun, remarks = self.gun, Remarks()
+        check_movable(gun, "pushed")
+        check_ground_level(gun, self.terrain, rules.ground[self.terrain].traits)
+        if self.terrain == "deep stream":
+            raise ForbiddenError("no Gun can be pushed into a deep stream", "C10.3")
+        if self.terrain == "crag":
+            remarks.note("A mortar may stand on a crag (C2.7), but check B17.4: it may have to be carried there.")
+        if "terrain" not in self.model_fields_set:
+            remarks.assume("it enters Open Ground")
+        if "QSU" not in gun.marks:
+            remarks.assume("it is limbered, as it must be (C10.2)")
+        remarks.note("Pushing is Hazardous Movement, and is barred in the Player Turn of unhooking (C10.3).")
+        number, mf = manhandling_number(gun), self._mf(rules, remarks)
+        drm = self._drm(rules, mf.total, remarks)
+        return Ruling(
+            f"Pushing the {gun.title} into {'Open Ground' if self.terrain == 'open' else self.terrain}",
+            remarks,
+            {"manhandling": number, "mf": mf, "drm": drm},
+            [Trial(push, (number.total, drm.total), [Fact("push", "The Gun", str, tuple(_OUTCOMES))])],
+            partial(_headline, most=number.total - drm.total, mf=mf.total),
+        )
+
+    def _mf(self, rules: Charts, remarks: Remarks) -> Tally:
+        mf, ground = Tally("MF", "C10.3"), rules.ground[self.terrain]
+        if self.mf is not None:
+            mf.start(self.mf, "the players' own cost", "players")
+        else:
+            by_road = self.road or self.paved
+            cost = 1 if by_road else _INFANTRY_MF.get(self.terrain, 1)
+            mf.start(int(2 * cost), f"twice the {cost:g} MF for {'a road' if by_road else self.terrain}", "C10.3")
+            mf.add(mf.total * self.uphill, "doubled uphill", "B10.4")
+            mf.add(2 * bool(self.hexside and not by_road), f"twice the 1 MF for a {self.hexside}", "B9.4")
+            if self.mud:
+                remarks.note("Any extra MF for mud or deep snow is not counted: give the whole doubled cost as mf.")
+        if "dug" in ground.traits:
+            remarks.note(f"Our reading: the Gun goes past the {self.terrain}, as over Open Ground.")
+        if mf.total > MOST_MF:
+            raise ForbiddenError(f"no infantry has the {mf.total} MF, and a push is never a Minimum Move", "C10.3")
+        if mf.total > CREW_MF:
+            remarks.assume(f"the pushers have {mf.total} MF, by Double Time or a leader's bonus")
+        return mf
+
+    def _drm(self, rules: Charts, mf: int, remarks: Remarks) -> Tally:
+        drm, ground = Tally("Manhandling DRM", "C10.3"), rules.ground[self.terrain]
+        by_road = self.road or self.paved
+        drm.add(0 if "dug" in ground.traits else ground.tem, f"TEM of {self.terrain}", "C10.3")
+        if self.hexside and by_road:
+            remarks.note(f"The road passes through a gap in the {self.hexside}, which costs nothing (B9.4).")
+        elif self.hexside:
+            drm.add(rules.terrain["hexsides"][self.hexside], f"TEM of the {self.hexside}", "C10.3")
+        if by_road and drm.total:
+            remarks.note(
+                f"Our reading: the TEM of {self.terrain} counts even on its road. If not, give it back in drm."
+            )
+        drm.add(mf, "MF spent", "C10.3").add(3 * self.mud, "mud or deep snow", "C10.3")
+        drm.add(-min(MOST_HELP, self._half_squads(rules, remarks) - 1), "more pushers than one crew", "C10.3")
+        drm.add(-2 * (self.paved or (self.road and not self.mud)), "across a road hexside", "C10.3")
+        if self.road and self.mud and not self.paved:
+            remarks.assume("the road is neither paved nor plowed, so it gives no -2")
+        drm.add(-2 * self.low_ammo, "Low Ammo accepted", "C10.3").add(-self.labor, "Labor", "C10.3")
+        return drm.add(self.drm, "ruled by the players", "players")
+
+    def _half_squads(self, rules: Charts, remarks: Remarks) -> int:
+        if not self.units:
+            remarks.assume("one crew pushes")
+            return 1
+        fifths = 0
+        for listed in self.units:
+            if listed.is_weapon:
+                raise ForbiddenError(f"nobody who pushes a Gun may carry anything, such as the {listed}", "C10.3")
+            if listed.words & {"pinned", "broken", "berserk"} or listed.counter in ("dummy", "sniper"):
+                raise ForbiddenError(f"only unpinned Good Order infantry push, and not the {listed}", "C10.111")
+            size = unit_of(listed, self.gun.nation, rules, remarks).counter.size
+            fifths += {"squad": 10, "HS": 5, "crew": 5}.get(size, 1)
+        if fifths < 5:
+            raise ForbiddenError("it takes a crew, a half-squad or five single men to push a Gun", "C10.111")
+        if any(listed.is_leader for listed in self.units):
+            remarks.note("Leadership does not modify the Manhandling DR (C10.3).")
+        return fifths // 5
+
+
+def push(dice: Dice, number: int, drm: int) -> str:
+    dice.prompt(_needs, number - drm)
+    final = dice.total(MANHANDLING) + drm
+    outcome = "stuck" if final > number else "stops" if final == number else "continues"
+    dice.tell("Final DR {} against M{}. {} (C10.3)", final, number, _OUTCOMES[outcome])
+    return outcome
+
+
+def _needs(most: int) -> str:
+    if most < 2:
+        return "no roll gets it there, but failing earns a Labor counter"
+    if most > 12:
+        return "it enters on any roll, and may go on"
+    return f"it enters on {most}{' or less' * (most > 2)}, and must stop there on exactly {most}"
+
+
+def _headline(odds: Odds, started: bool, most: int, mf: int) -> list[str]:
+    if started and (outcome := settled(odds, "push")):
+        return [f"{_OUTCOMES[outcome]}."]
+    enters = percent(chance(odds, "push", "stops", "continues"))
+    return [f"Spend {mf} MF and roll: {_needs(most)}. Chance to enter {enters}."]

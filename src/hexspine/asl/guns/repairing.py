@@ -1,0 +1,106 @@
+"""The question `asl.repair` (C2.28, A9.72, D3.7)."""
+
+from fractions import Fraction
+from functools import partial
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from hexspine.asl.charts import Charts
+from hexspine.asl.location import WEAPON_FATES
+from hexspine.asl.pieces.given import GivenPiece
+from hexspine.asl.pieces.model import Gun
+from hexspine.core.dice import Dice, Roll
+from hexspine.core.errors import ForbiddenError
+from hexspine.core.question import Question
+from hexspine.core.record import Spelled, word_list
+from hexspine.core.ruling import Fact, Odds, Remarks, Ruling, Trial, chance, percent, settled
+from hexspine.core.tally import Tally
+
+REPAIR = Roll("Repair", (6,))
+RUINED_ON = 6
+
+CrewWord = Annotated[Literal["broken", "shocked", "stunned"], Spelled()]
+
+
+class Repair(Question):
+    """Repairing a Gun, a support weapon or a vehicle's weapon in the Rally Phase."""
+
+    first_fields = ("gun",)
+
+    gun: GivenPiece = Field(description="The Gun, a weapon such as 'german HMG', or the vehicle whose weapon it is")
+    captured: bool = Field(False, description="It is a captured weapon")
+    hooked_up: bool = Field(False, description="The Gun is in tow")
+    crew: Annotated[frozenset[CrewWord], word_list(CrewWord)] = Field(
+        frozenset(), description="What is true of whoever holds it"
+    )
+
+    def ruling(self, rules: Charts) -> Ruling:
+        remarks = Remarks()
+        gun = self.gun if isinstance(self.gun, Gun) and not self.gun.on_vehicle else None
+        rule = "A9.72" if gun else "D3.7"
+        if self.captured:
+            raise ForbiddenError("a captured weapon cannot be repaired", "A9.72")
+        if self.crew:
+            raise ForbiddenError(f"a unit that is {min(self.crew)} cannot repair anything", rule)
+        number = Tally("Repair number", rule)
+        if gun:
+            self._check(gun, remarks)
+            number.start(gun.repair, "its R#", "A9.72" if gun.is_support_weapon else "C2.28")
+            loss = "remove it from play"
+        else:
+            number.start(1, "any weapon of a vehicle", rule)
+            loss = "it is disabled for good"
+            remarks.note(
+                "Roll for each broken weapon. With its MA and any secondary gun disabled, a vehicle is Recalled "
+                "unless it can tow or carry Passengers (D3.7)."
+            )
+        return Ruling(
+            f"Repairing {'the' if gun else 'a weapon of the'} {self.gun.title}",
+            remarks,
+            {"repair": number},
+            [Trial(repair, (number.total, loss, rule), [Fact("gun", "The weapon", str, WEAPON_FATES)])],
+            partial(_headline, number=number.total, loss=loss),
+        )
+
+    def _check(self, gun: Gun, remarks: Remarks) -> None:
+        if gun.is_panzerfaust:
+            raise ForbiddenError("a Panzerfaust fires once, and is never repaired", "C13.36")
+        if "X#" in gun.marks or not gun.repair:
+            raise ForbiddenError("this weapon has no R#: when it breaks down it is removed", "A9.7")
+        if gun.is_support_weapon:
+            remarks.assume("a Good Order unit of its own side holds it")
+            return
+        if self.hooked_up:
+            raise ForbiddenError("a Gun cannot be repaired while it is hooked up", "A9.72")
+        remarks.assume("a Good Order crew of its own side holds it")
+        if "repair" not in gun.model_fields_set:
+            remarks.assume("R1, as on most Guns; check the back of the counter")
+
+
+def repair(dice: Dice, number: int, loss: str, rule: str) -> str:
+    dice.prompt(_needs, number)
+    die = dice.total(REPAIR)
+    fate = "working" if die <= number else "destroyed" if die == RUINED_ON else "malfunctioned"
+    dice.tell("{} ({})", _in_words(fate, loss), rule)
+    return fate
+
+
+def _needs(number: int) -> str:
+    return f"{number}{' or less' * (number > 1)} repairs it, and {RUINED_ON} ruins it"
+
+
+def _in_words(fate: str, loss: str) -> str:
+    if fate == "destroyed":
+        return f"Beyond repair: {loss}"
+    return "Repaired: it may fire again" if fate == "working" else "Still broken: try again in the next Rally Phase"
+
+
+def _headline(odds: Odds, _started: bool, number: int, loss: str) -> list[str]:
+    if fate := settled(odds, "gun"):
+        return [f"{_in_words(fate, loss)}."]
+    now, ever = percent(chance(odds, "gun", "working")), percent(Fraction(number, number + 1))
+    return [
+        f"Roll one die in the Rally Phase: {_needs(number)}. Chance of repair {now}.",
+        f"Trying every Rally Phase, it is repaired before it is ruined {ever} of the time.",
+    ]

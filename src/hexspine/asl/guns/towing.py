@@ -1,0 +1,107 @@
+"""The question `asl.tow` (C2.27, C10.1)."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from hexspine.asl.attack import Terrain
+from hexspine.asl.charts import Charts
+from hexspine.asl.guns.moving import check_movable, manhandling_number
+from hexspine.asl.pieces.given import GivenGun, GivenVehicle
+from hexspine.core.errors import ForbiddenError, MalformedError
+from hexspine.core.question import Question
+from hexspine.core.record import Spelled
+from hexspine.core.ruling import Remarks, Ruling
+from hexspine.core.tally import Tally
+
+CREW_PP = 5
+
+
+class Tow(Question):
+    """Whether a vehicle can tow a Gun, and what hooking up costs."""
+
+    first_fields = ("gun", "vehicle")
+
+    gun: GivenGun = Field(description="The Gun: a name, or as its counter reads")
+    vehicle: GivenVehicle = Field(description="The vehicle: a name, or as its counter reads, such as 'truck T7'")
+    mp: int | None = Field(None, ge=1, le=99, description="The vehicle's MP allotment")
+    capacity: int | None = Field(None, ge=0, le=99, description="The PP that the vehicle can carry")
+    load: int = Field(0, ge=0, le=99, description="The PP that it carries already")
+    terrain: Terrain = Field("open", description="The terrain of a hex to be entered with the Gun in tow")
+    hexside: Annotated[Literal["wall", "hedge"], Spelled()] | None = Field(None, description="What it would cross")
+
+    def ruling(self, rules: Charts) -> Ruling:
+        gun, vehicle, remarks = self.gun, self.vehicle, Remarks()
+        if self.load and self.capacity is None:
+            raise MalformedError("capacity: is required with load")
+        check_movable(gun, "hooked up")
+        if vehicle.towing is None:
+            raise ForbiddenError(f"the {vehicle.title} has no T#, and so cannot tow", "C2.27, C10.1")
+        manhandling = manhandling_number(gun)
+        if vehicle.towing > manhandling.total:
+            raise ForbiddenError(
+                f"the vehicle's T{vehicle.towing} is higher than the Gun's M{manhandling.total}", "C2.27, C10.1"
+            )
+        rides = gun.kind == "MTR" and 76 <= gun.millimeters <= 107
+        self._check_route(rules, rides, remarks)
+        numbers = {
+            "manhandling": manhandling,
+            "towing": Tally("T#", "C10.1").start(vehicle.towing, "printed T#", "C10.1"),
+            "extra_mp": Tally("Extra MP a hex", "C10.1")
+            .start(1, "a Gun in tow", "C10.1")
+            .add(-rides, "a 76-107mm mortar rides aboard", "C10.1"),
+        }
+        first = (
+            "It is QSU, so needs no limbering." if "QSU" in gun.marks else "Limber it first, in a fire phase (C10.2)."
+        )
+        lines = [
+            f"Allowed: T{vehicle.towing} is no higher than M{manhandling.total}. {first}",
+            self._hooking_up(numbers),
+            self._ammunition(numbers),
+        ]
+        remarks.assume("the vehicle is stopped in the Gun's hex, with an unpinned Good Order crew, and none has fired")
+        if not rides:
+            remarks.note("With a Gun in tow there is no Reverse or Bypass Movement, and the Gun cannot fire (C10.1).")
+        return Ruling(f"{vehicle.title} towing the {gun.title}", remarks, numbers, [], lambda _odds, _started: lines)
+
+    def _check_route(self, rules: Charts, rides: bool, remarks: Remarks) -> None:
+        traits = rules.ground[self.terrain].traits
+        if "building" in traits or (not rides and ("rubble" in traits or self.terrain == "deep stream")):
+            raise ForbiddenError(f"this Gun cannot be towed into a {self.terrain} hex", "C10.1")
+        if self.hexside and not rides:
+            raise ForbiddenError(f"this Gun cannot be towed over a {self.hexside}", "C10.1")
+        if self.terrain in ("marsh", "crag", "water") and not rides:
+            raise ForbiddenError(f"a Gun on its own wheels cannot enter a {self.terrain} hex", "C2.7")
+        if self.hexside or self.terrain != "open":
+            route = " and ".join(part for part in (self.hexside, self.terrain) if part and part != "open")
+            remarks.note(f"Towing does not bar the {route}. The vehicle's own cost and Bog check are not covered.")
+
+    def _hooking_up(self, numbers: dict[str, Tally]) -> str:
+        circled = "circled M#" in self.gun.marks
+        share = "two thirds" if circled else "half"
+        cost = f"{share} the vehicle's MP, rounded up"
+        if self.mp is not None:
+            spent = -(-2 * self.mp // 3) if circled else -(-self.mp // 2)
+            numbers["hook_up_mp"] = Tally("MP to hook up", "C10.11").start(
+                spent, f"{share} of {self.mp}, rounded up{', for a circled M#' * circled}", "C10.11"
+            )
+            cost = f"{spent} MP"
+        return (
+            f"Hooking up or unhooking costs {cost}. Gun and crew become TI; so does the vehicle when it hooks up, "
+            "but it may drive on after unhooking."
+        )
+
+    def _ammunition(self, numbers: dict[str, Tally]) -> str:
+        heavy = self.gun.millimeters >= 100
+        taken = 8 if heavy else 4
+        label = f"a Gun of {'100mm or more' if heavy else 'under 100mm'}"
+        numbers["ammunition_pp"] = Tally("Ammunition PP", "C10.13").start(taken, label, "C10.13")
+        if self.capacity is None:
+            return f"Its ammunition takes {taken} PP."
+        left = Tally("PP left", "C10.13").start(self.capacity, "capacity", "C10.13")
+        numbers["spare_pp"] = left.add(-self.load, "aboard already", "C10.13").add(-taken, "ammunition", "C10.13")
+        if left.total < 0 and self.load:
+            raise ForbiddenError(f"with {self.load} PP aboard there is no room for {taken} PP of ammunition", "C10.13")
+        left.add(max(0, -left.total), "an empty vehicle may tow it all the same", "C10.13")
+        room = "enough" if left.total >= CREW_PP else "too few"
+        return f"Its ammunition takes {taken} PP, which leaves {left.total}: {room} for a crew."
