@@ -15,7 +15,7 @@ from hexspine.core.errors import MalformedError
 from hexspine.referee import GAMES, game, record_of
 
 COMMANDS = {"import": "hexspine.cli.importing:import_files", "schema": "hexspine.cli.schema:schema"}
-GAME_COMMANDS = {"asl": {"pieces": "hexspine.cli.pieces:pieces"}}
+GAME_COMMANDS = {"asl": {"pieces": "hexspine.cli.pieces:pieces", "chart": "hexspine.cli.charts:chart"}}
 
 
 def _version() -> str:
