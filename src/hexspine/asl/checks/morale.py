@@ -1,0 +1,126 @@
+"""The question `asl.morale`: an IFT result that is already known, taken by a stack."""
+
+from functools import partial
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from hexspine.asl.briefing import sentences
+from hexspine.asl.charts import Charts
+from hexspine.asl.checks.roster import NERVE, Roster, best_leader, on_or_less
+from hexspine.asl.infantry.listing import Units
+from hexspine.asl.infantry.morale import Nerve, can_be_pinned, morale_of
+from hexspine.asl.infantry.stack import Blow, Stack, allot, leaders_blows, leaders_in, picks, suffer
+from hexspine.asl.infantry.units import Unit
+from hexspine.asl.nations import Nation
+from hexspine.asl.sniper_alert import sniper_alert
+from hexspine.core.dice import Dice, Group
+from hexspine.core.question import Question
+from hexspine.core.record import Spelled
+from hexspine.core.ruling import Odds, Remarks, Ruling, Trial, chance, percent
+from hexspine.core.tally import Tally
+
+Check = Annotated[
+    Literal[
+        "PTC", "NMC", "1MC", "2MC", "3MC", "4MC", "K/1", "K/2", "K/3", "K/4",
+        "1KIA", "2KIA", "3KIA", "4KIA", "5KIA", "6KIA", "7KIA",
+    ],
+    Spelled({"MC": "NMC", "KIA": "1KIA", "K1": "K/1", "K2": "K/2", "K3": "K/3", "K4": "K/4"}),
+]  # fmt: skip
+
+
+class Morale(Question):
+    """What a result such as a 2MC does to a stack: Random Selection, checks, leader loss and ELR."""
+
+    first_fields = ("units", "check", "nation", "elr")
+
+    units: Units = Field(description="The units that take it, such as '4-6-7 4-6-7 9-1'")
+    check: Check = Field("NMC", description="The result")
+    nation: Nation = Field("german", description="Their nation")
+    elr: int = Field(3, ge=0, le=5, description="Their Experience Level Rating")
+    encircled: bool = Field(False, description="They are encircled, which lowers their morale by 1 (A7.7)")
+    drm: int = Field(0, ge=-30, le=30, description="A further modifier to each check, which the players rule")
+    san: int | None = Field(None, ge=2, le=7, description="The enemy's Sniper Activation Number")
+
+    def ruling(self, rules: Charts) -> Ruling:
+        remarks = Remarks()
+        roster = Roster("units", self.units, self.nation, rules, remarks, NERVE, dummies=True).required()
+        kills = self.check.endswith("KIA")
+        has_leader = any(leaders_in(roster.units))
+        may_fail = self.check != "PTC" and (has_leader or not kills)
+        if "check" not in self.model_fields_set:
+            remarks.assume("a NMC")
+        if roster.is_graded and self.check != "PTC" and "nation" not in self.model_fields_set:
+            remarks.assume("the units are German")
+        if roster.is_graded and may_fail and "elr" not in self.model_fields_set:
+            remarks.assume("ELR 3")
+
+        drm = Tally("DRM", "A10.1")
+        if not kills:
+            drm.add(sum(int(digit) for digit in self.check if digit.isdigit()), f"a {self.check}", "A7.3")
+            drm.add(self.drm, "as the players rule", "A.5")
+            if self.drm and has_leader and self.check != "PTC":
+                remarks.note("The players' modifier is not added to the checks for a lost leader (A10.2).")
+        rolls = has_leader or not kills
+        nerve = Nerve(self.elr if may_fail else 0, int(self.encircled and rolls))
+        trial = Trial(take_result, (roster.units, self.check, 0 if kills else self.drm, nerve), roster.facts())
+        return Ruling(
+            f"{self.check} on {roster.title}",
+            remarks,
+            {} if kills else {"drm": drm},
+            [trial],
+            partial(_headline, roster, self.check, drm.total, nerve),
+            roster.subjects(),
+            sniper_alert(None, self.san if rolls else None, remarks),
+        )
+
+
+def take_result(dice: Dice, stack: Stack, result: str, drm: int, nerve: Nerve) -> tuple[Group[Unit | None]]:
+    results = (result,) * len(stack)
+    picked, blows = allot(dice, results, leaders_in(stack))
+    on_leaders = leaders_blows(dice, stack, results, picked)
+    if drm:
+        blows = Group([dice.aside(_modified, blow, drm) for blow in blows])
+        on_leaders = tuple([_modified(dice, blow, drm) for blow in on_leaders])
+    return dice.call(suffer, stack, on_leaders, blows, nerve)
+
+
+def _modified(_: Dice, blow: Blow, drm: int) -> Blow:
+    return blow._replace(drm=blow.drm + drm) if blow.check else blow
+
+
+def _headline(roster: Roster, check: str, drm: int, nerve: Nerve, odds: Odds, rolled: bool) -> list[str]:
+    fates = sentences([roster.in_brief(odds)])
+    unsettled = any(len(odds[f"unit_{member.number}"]) > 1 for member in roster.members)
+    if check == "PTC" and unsettled:
+        each = [
+            f"{unit.counter.name} {percent(chance(odds, f'unit_{number}', 'pinned'))}"
+            for number, _, unit in roster.members
+        ]
+        fates = f"Chance to be pinned: {', '.join(each)}."
+    if rolled or not unsettled:
+        return [fates]
+    if check.endswith("KIA"):
+        lost = [
+            f"{unit.counter.name} {percent(chance(odds, f'unit_{number}', 'eliminated'))}"
+            for number, _, unit in roster.members
+        ]
+        return [f"Random Selection eliminates {picks(check)}, and the rest break. Eliminated: {', '.join(lost)}."]
+    return [_needs(roster.units, check, drm, nerve), fates]
+
+
+def _needs(units: tuple[Unit, ...], check: str, drm: int, nerve: Nerve) -> str:
+    takers = [unit for unit in units if unit.counter.size != "dummy" and (check != "PTC" or can_be_pinned(unit))]
+    best = 12 if check == "PTC" else 11
+    needs = [f"{unit.counter.name} passes {on_or_less(min(morale_of(unit, nerve) - drm, best))}" for unit in takers]
+    line = f"{'Random Selection reduces one unit. Then ' * bool(picks(check))}{'; '.join(dict.fromkeys(needs))}."
+    line += " The highest roll that passes also pins." * (check != "PTC" and any(map(can_be_pinned, takers)))
+    leader = best_leader(units)
+    if any("commissar" in unit.counter.traits and unit.status == "good order" for unit in units) and len(takers) > 1:
+        return f"{line} The commissar checks first, and if still unbroken and unpinned adds 1 to the others' morale."
+    if leader and leader.leadership and len(takers) > 1:
+        return (
+            f"{line} Leaders check first; if still unbroken and unpinned, "
+            f"the {leader.counter.name} adds {leader.leadership:+} to the rolls of those he leads."
+        )
+    return line
