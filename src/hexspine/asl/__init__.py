@@ -6,7 +6,14 @@ from hexspine.core.ruleset import Game
 
 GAME = Game(
     title="Advanced Squad Leader",
-    questions={"shot": "hexspine.asl.ordnance.question:Shot", **checks.QUESTIONS, **guns.QUESTIONS},
+    questions={
+        "shot": "hexspine.asl.ordnance.question:Shot",
+        "fire": "hexspine.asl.fire.question:Fire",
+        "duel": "hexspine.asl.duel.question:Duel",
+        **checks.QUESTIONS,
+        **guns.QUESTIONS,
+    },
+    aliases={"ift": "fire"},
     book=Charts,
     default_rules="standard",
 )

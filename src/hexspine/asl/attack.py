@@ -137,6 +137,9 @@ class Attack(Question):
     mp_spent: float | None = Field(
         None, ge=0, le=99, description="MP or MF that a mover spent in its Location, which cap the shots (C6.17)"
     )
+    mp_seen: float | None = Field(
+        None, ge=0, le=99, description="MP that the moving vehicle has spent in the other's LOS (in LOS throughout)"
+    )
     date: Date | None = Field(None, description="The scenario's date, such as 1943-07")
     target_vehicle: GivenVehicle | None = Field(None, description="The vehicle fired at")
     target_gun: GivenGun | None = Field(None, description="The Gun fired at; its crew goes in target_units")

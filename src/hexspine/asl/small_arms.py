@@ -50,6 +50,7 @@ def read_against(
     *,
     ignores_cover: bool = False,
     ignores_movement: bool = False,
+    harms_armor: bool = False,
 ) -> Reading:
     """`firer` gives the modifiers that the firer brings against each target."""
     drms: dict[Target, Tally] = {}
@@ -64,6 +65,12 @@ def read_against(
             star_line, crew_drm, protected = _against_vehicle(
                 attack, location.vehicle, cover, drm, remarks, ignores_cover
             )
+            if not (star_line or harms_armor):
+                remarks.note(
+                    "This fire cannot harm armor or a buttoned-up crew (A7.307)."
+                    if crew_drm is None
+                    else "This fire cannot harm armor: it attacks only the exposed crew (A7.307, D.8)."
+                )
         else:
             shield = gunshield_of(attack, location, remarks) if target.kind == "gun" and not ignores_cover else 0
             if shield > cover.tem:
@@ -94,7 +101,4 @@ def _against_vehicle(
         drm.add(cover.tem, cover.label, cover.rule)
     elif exposure:
         drm.add(protection, "an exposed crew's protection", "D5.31")
-        remarks.note("This fire cannot harm armor: it attacks only the exposed crew (A7.307, D.8).")
-    else:
-        remarks.note("This fire cannot harm armor or a buttoned-up crew (A7.307).")
     return star_line, crew_drm if exposure else None, bool(exposure and exposure.protected)

@@ -42,7 +42,7 @@ def answer(name: str, question: Question, rules: RuleSet[Any], random: Random | 
     sampled = False
     for trial in ruling.trials:
         for_headline = all(fact.name.startswith("_") for fact in trial.facts)
-        if for_headline and typed:
+        if for_headline and (typed or not trial.facts):
             continue
         chances, exact = rules.solver.solve(trial.rule, trial.args, typed)
         if not for_headline:

@@ -78,6 +78,10 @@ class Dice(ABC):
     def replay(self, faces: Faces, rule: Callable[["Dice", *Args], R], *args: *Args) -> R:
         """Run a sub-procedure whose first roll was made earlier, and fell as `faces`."""
 
+    def jointly(self, rule: Callable[["Dice", *Args], R], *args: *Args) -> R:
+        """Run a sub-procedure with nothing unseen, so that all of its group can be looked at. This is costly."""
+        return rule(self, *args)
+
     def once(self, work: Callable[[*Args], R], *args: *Args) -> R:
         """A pure function's result. The solver keeps it from one run of the rule to the next."""
         return work(*args)

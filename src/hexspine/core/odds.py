@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 from hexspine.core.chains import absorb
 from hexspine.core.chances import Chances, Weights, merge_groups, mix
-from hexspine.core.dice import Args, Dice, Faces, Roll
+from hexspine.core.dice import Args, Dice, Faces, Roll, hide_all
 from hexspine.core.rolled import SeededDice
 from hexspine.core.selection import selection_weights
 
@@ -226,6 +226,9 @@ class _Walk(Dice):
     def replay(self, faces: Faces, rule: Any, *args: *Args) -> Any:
         return self.call(_REPLAY, faces, rule, args)
 
+    def jointly(self, rule: Any, *args: *Args) -> Any:
+        return self.call(_openly, rule, args)[0]
+
     def aside(self, rule: Any, member: Any, *args: *Args) -> Any:
         self.at = at = self.at + 1
         if at > len(self.path):
@@ -254,6 +257,45 @@ class _Walk(Dice):
 
     def note(self, text: str) -> None:
         self.notes[text] = None
+
+
+class _OpenDice(Dice):
+    """Dice that branch over everything, where those of the walk would leave it unseen."""
+
+    __slots__ = ("walk",)
+
+    def __init__(self, walk: Dice) -> None:
+        self.walk = walk
+
+    def roll(self, roll: Roll) -> Faces:
+        return self.walk.roll(roll)
+
+    def total(self, roll: Roll) -> int:
+        return self.walk.total(roll)
+
+    def read(self, roll: Roll, reader: Any, *args: *Args) -> Any:
+        return self.walk.read(roll, reader, *args)
+
+    def call(self, rule: Any, *args: *Args) -> Any:
+        return self.walk.jointly(rule, *args)
+
+    def aside(self, rule: Any, member: Any, *args: *Args) -> Any:
+        return self.walk.jointly(rule, member, *args)
+
+    def replay(self, faces: Faces, rule: Any, *args: *Args) -> Any:
+        return self.walk.replay(faces, _openly, rule, args)[0]
+
+    def select(self, label: str, count: int, watched: tuple[bool, ...]) -> Any:
+        picked, _ = self.walk.select(label, count, (True,) * len(watched))
+        return tuple(a and b for a, b in zip(picked, watched, strict=True)), hide_all(picked)
+
+    def note(self, text: str) -> None:
+        self.walk.note(text)
+
+
+def _openly(dice: Dice, rule: Rule, args: tuple[Any, ...]) -> tuple[Any, None]:
+    """The result is wrapped, so that it is not merged as one that ends in a group would be."""
+    return rule(_OpenDice(dice), *args), None
 
 
 @lru_cache(maxsize=256)

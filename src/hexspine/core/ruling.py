@@ -56,7 +56,10 @@ class Ruling(NamedTuple):
     remarks: Remarks
     numbers: Mapping[str, Worked[Any]]
     trials: Sequence[Trial]
-    """Typed dice follow the first. Any others are stretches of it from the start, or what-ifs for the headline."""
+    """Typed dice follow the first. Any others are stretches of it from the start, or what-ifs for the headline.
+
+    One with no facts is never solved. It stands for what the first, if that is not comparable, was made from.
+    """
     headline: Callable[[Odds, bool], Sequence[str]]
     """Gets the odds, and whether any dice have been rolled."""
     subjects: Mapping[int | str, str] = {}

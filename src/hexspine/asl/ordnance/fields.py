@@ -25,9 +25,6 @@ class ShotFields(Attack):
     acquired: Annotated[int, Field(ge=-2, le=2), AfterValidator(abs)] = Field(
         0, description="The acquisition on the target: 0, 1 or 2, with or without its minus sign"
     )
-    mp_seen: float | None = Field(
-        None, ge=0, le=99, description="MP that the moving vehicle has spent in the other's LOS (in LOS throughout)"
-    )
     ife: bool = Field(False, description="Use Infantry Firepower Equivalent (C2.29)")
     immobilize: bool = Field(False, description="Try for Deliberate Immobilization (C5.7)")
     ovr_prevention: bool = Field(False, description="The Gun is about to be overrun (C5.64)")

@@ -7,7 +7,7 @@ from typing import Any
 
 from hexspine.asl.charts import Charts
 from hexspine.asl.infantry.fates import YES_NO, yes_no
-from hexspine.asl.location import RESULTS, WEAPON_FATES
+from hexspine.asl.location import MARKERS, RESULTS, WEAPON_FATES
 from hexspine.asl.ordnance.ammunition import SMOKE, ordinary_round
 from hexspine.asl.ordnance.fields import ShotFields
 from hexspine.asl.ordnance.headline import headline
@@ -19,8 +19,6 @@ from hexspine.asl.ordnance.upkeep import NEVER
 from hexspine.asl.sniper_alert import sniper_alert
 from hexspine.core.errors import MalformedError
 from hexspine.core.ruling import Fact, Ruling, Trial
-
-MARKERS = ("none", "prep-fire", "first-fire", "final-fire", "bounding-fire", "intensive-fire", "no-fire")
 
 
 class Shot(ShotFields):

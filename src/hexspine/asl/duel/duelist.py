@@ -1,0 +1,189 @@
+"""One side of a Gun Duel: its total, its shot, and what the other's shot leaves of it."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from hexspine.asl.charts import Charts
+from hexspine.asl.duel.fields import Side
+from hexspine.asl.duel.matching import RULE, is_aboard, stack_of, vehicle_of
+from hexspine.asl.fire.fields import FireFields
+from hexspine.asl.fire.procedure import Volleyed, open_fire
+from hexspine.asl.fire.question import fire_facts, firers_title, prepare
+from hexspine.asl.fire.ranks import Ranks
+from hexspine.asl.fire.upkeep import Upkeep as FireUpkeep
+from hexspine.asl.infantry.listing import Listed
+from hexspine.asl.infantry.units import Unit
+from hexspine.asl.location import untouched
+from hexspine.asl.ordnance.ammunition import loads
+from hexspine.asl.ordnance.fields import ShotFields
+from hexspine.asl.ordnance.hitting import needed
+from hexspine.asl.ordnance.plan import plan_shot
+from hexspine.asl.ordnance.procedure import Fired, fire
+from hexspine.asl.ordnance.question import shot_facts
+from hexspine.asl.ordnance.situation import Situation
+from hexspine.asl.ordnance.to_hit import acquisition, firer_drm
+from hexspine.asl.ordnance.upkeep import Upkeep
+from hexspine.asl.pieces.model import Gun
+from hexspine.asl.rolls import IFT, TO_HIT
+from hexspine.asl.targets import Location
+from hexspine.core.dice import Group, Roll, hide
+from hexspine.core.errors import ForbiddenError
+from hexspine.core.ruling import Fact, Remarks
+from hexspine.core.tally import Tally, Worked
+
+
+class Act(NamedTuple):
+    """A shot or a fire attack, ready for the dice."""
+
+    rule: Callable[..., Fired | Volleyed]
+    args: tuple[Any, ...]
+    roll: Roll
+    drm: int
+    lower_die_twice: bool = False
+
+
+class Duelist(NamedTuple):
+    title: str
+    act: Act
+    unfired: Fired | Volleyed
+    """What its shot comes to if it is never made."""
+    total: Tally
+    needs: str
+    location: Location
+    numbers: dict[str, Worked[Any]]
+    facts: list[Fact]
+    remarks: Remarks
+
+
+def duelist(side: Side, again: bool, charts: Charts) -> Duelist:
+    made, printed_rof = (_gunner if isinstance(side, ShotFields) else _rifleman)(side, charts)  # type: ignore[arg-type]
+    made.total.add(-printed_rof * again, "its printed ROF, in a later duel", RULE)
+    return made
+
+
+def _gunner(shot: ShotFields, charts: Charts) -> tuple[Duelist, int]:
+    now = Situation(shot, charts)
+    plan = plan_shot(now)
+    location, first = now.location, plan.rounds[0]
+    load = None if now.uses_ife else loads(now)[0]
+    total = Tally("Gun Duel DRM", RULE).include(firer_drm(now, load, for_duel=True))
+    if load and first.aim:
+        total.add(-acquisition(now, load, location.targets[0]), "Case N: acquired", "C6.5")
+    args = (plan.rounds, location.occupants, location.setting)
+    act = Act(fire, args, TO_HIT if first.aim else IFT, int(plan.numbers["drm"].total))
+    if first.aim:
+        act = act._replace(drm=first.aim.drms[first.aim.first], lower_die_twice=first.aim.lower_die_twice)
+    upkeep = Upkeep("remains", False, "working", False, "none", "unharmed")
+    unfired = Fired("none", upkeep, ("remains",), *untouched(location.occupants))
+    needs = needed(first.aim) if first.aim else f"rolls on the {plan.numbers['column'].total:g} column at {act.drm:+}"
+    facts = [fact for part in shot_facts(now, plan) for fact in part]
+    return Duelist(
+        now.gun.title, act, unfired, total, needs, location, {**plan.numbers}, facts, now.remarks
+    ), now.gun.rof
+
+
+def _rifleman(attack: FireFields, charts: Charts) -> tuple[Duelist, int]:
+    remarks = Remarks()
+    prepared = ranks, location, plan = prepare(attack, charts, remarks)
+    volley = plan.volley
+    total = Tally("Gun Duel DRM", RULE).include(_as_if_ordnance(ranks))
+    act = Act(open_fire, (volley, location.occupants, location.setting), IFT, plan.numbers["drm"].total)
+    before = untouched(location.occupants)
+    unseen = Group([*before.unseen[:-1], *map(hide, volley.exposed.units), before.unseen[-1]])
+    upkeep = FireUpkeep(("working",) * len(volley.trigger.barrels), (), "none")
+    unfired = Volleyed(False, upkeep, *before._replace(unseen=unseen))
+    needs = f"rolls on the {plan.numbers['column'].total:g} column at {act.drm:+}"
+    facts = [fact for part in fire_facts(prepared) for fact in part]
+    facts.insert(0, Fact("hit", "Fires", lambda shot: "none" if shot.upkeep.is_idle else "hit", ("none", "hit")))
+    made = Duelist(firers_title(attack), act, unfired, total, needs, location, plan.numbers, facts, remarks)
+    return made, max((source.rof for source in ranks.sources), default=0)
+
+
+def _as_if_ordnance(ranks: Ranks) -> Tally:
+    """Small arms take the Firer-Based DRM of a gun in their place, and the worst of any member (A.5)."""
+    attack = ranks.attack
+    vehicle, names = vehicle_of(attack), {source.name for source in ranks.sources}
+    aboard = is_aboard(attack) or attack.phase == "MPh"
+    main = vehicle.gun if vehicle else None
+    in_turret = names == {"CMG"} or (aboard and not names)
+    if aboard and not names:
+        ranks.remarks.assume("the firepower is that of a coaxial MG in a turret (give vehicle_mgs for others)")
+    sheltered = (names & {"BMG", "CMG"} or not names) and not (
+        vehicle and (vehicle.open_topped or not vehicle.is_armored)
+    )
+    gun = Gun.read(
+        {
+            "caliber": "20" if aboard else "8",
+            "nation": ranks.nation,
+            "kind": "AT" if aboard else "MG",
+            "on_vehicle": aboard,
+            "mount": (main.mount if main else "T") if in_turret else "NT",
+            "open_topped": not sheltered,
+        }
+    )
+    stand_in = ShotFields.model_construct(
+        gun=gun,
+        firer=ranks.words - {"first-fire", "final-fire", "unqualified", "limbered", "spotted"},
+        phase="MPh" if attack.phase == "MPh" else "DFF",
+        leader=ranks.leadership,
+        **attack.model_dump(include={"range", "mp_seen", "hexspines", "firer_terrain", "overstacked"}),
+    )
+    return firer_drm(Situation(stand_in, ranks.charts), None, for_duel=True)
+
+
+class Plight(NamedTuple):
+    """What the other's shot has done to a side, so far as that bears on its own."""
+
+    voided: bool = False
+    pinned: bool = False
+    stack: tuple[Listed | None, ...] = ()
+    """Infantry who fire, as they now are. None stands for one who no longer can."""
+
+
+def as_listed(unit: Unit) -> Listed | None:
+    if unit.status not in ("good order", "pinned", "berserk"):
+        return None
+    words = {unit.status} - {"good order"} | {unit.counter.size} & {"HS", "crew"}
+    return Listed(unit.counter.name, frozenset(words | ({"wounded"} if unit.wounded else set())))
+
+
+def after_being_shot(side: Side, plight: Plight, charts: Charts) -> Act | None:
+    """The side's shot as it can still be made."""
+    if plight.voided:
+        return None
+    changes: dict[str, Any] = {}
+    if plight.pinned:
+        vehicle = vehicle_of(side)
+        gun = side.gun if isinstance(side, ShotFields) and isinstance(side.gun, Gun) else None
+        buttons_up = (
+            vehicle.is_armored and not vehicle.open_topped
+            if vehicle
+            else gun and gun.on_vehicle and not gun.open_topped
+        )
+        changes["firer"] = side.firer - {"CE"} if buttons_up else side.firer | {"pinned"}
+    if plight.stack and isinstance(side, FireFields):
+        stack = _restacked(stack_of(side), plight.stack)
+        if side.group:
+            changes["group"] = (side.group[0].model_copy(update={"firers": stack}), *side.group[1:])
+        else:
+            changes["firers"] = stack
+    try:
+        return duelist(side.model_copy(update=changes), False, charts).act
+    except ForbiddenError:
+        return None
+
+
+def _restacked(stack: tuple[Listed, ...], personnel: tuple[Listed | None, ...]) -> tuple[Listed, ...]:
+    """A unit that is out of the fight is listed as broken, and so keeps its place and its weapon."""
+    left = iter(personnel)
+    restacked = []
+    for listed in stack:
+        if listed.is_weapon:
+            restacked.append(listed)
+        else:
+            now = next(left)
+            kept = listed.words & {"CX", "fanatic", "conscript"}
+            restacked.append(
+                Listed(now.counter, now.words | kept) if now else Listed(listed.counter, frozenset({"broken"}))
+            )
+    return tuple(restacked)

@@ -1,0 +1,1 @@
+"""Attacks that go straight to the Infantry Fire Table."""
