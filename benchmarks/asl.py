@@ -15,6 +15,15 @@ AT_A_TANK = {
 ITS_NUMBERS = icepool_asl.ArmorShot(to_hit=9, drm=0, basic=13, hull=7, turret=5, rof=3)
 FACTS = ("hit", "location", "vehicle", "crew", "rof", "marker", "gun")
 HE = {"question": "asl.shot", "gun": "german 105 ART ROF1", "range": 6, "terrain": "woods"}
+FIRE = {"question": "asl.fire", "firers": "4-6-7 4-6-7 MMG 9-1", "range": 3}
+TWELVE = "4-4-7 4-4-7 4-4-7 4-4-7 4-4-7 4-5-8 4-2-6 5-2-7 2-3-7 2-2-8 9-1 8-0"
+HMG = {"question": "asl.fire", "firers": "4-6-7 HMG", "range": 3, "repeat": True}
+DUEL = {
+    "question": "asl.duel",
+    "attacker": {"gun": "PzKpfw IVH", "firer": "CE non-stopped"},
+    "defender": {"gun": "russian 57LL AT ROF3", "hexspines": 2},
+    "range": 2,
+}
 
 
 def rows() -> Iterator[Row]:
@@ -41,3 +50,11 @@ def rows() -> Iterator[Row]:
     yield within("`repeat` at a tank", run, 100)
     yield within("HE at six units, one a leader", HE | {"at": "4-4-7 4-5-8 5-2-7 2-3-7 2-2-8 9-1"}, 300)
     yield within("HE at six units, two of them leaders", HE | {"at": "4-4-7 4-5-8 5-2-7 2-3-7 9-1 8-0"}, 300)
+    yield within("Fire at one squad", FIRE | {"at": "4-4-7"}, 20)
+    yield within("Fire at three squads and a leader", FIRE | {"at": "4-4-7 4-5-8 5-2-7 8-1"}, 200)
+    yield within("Fire at twelve units, two of them leaders", FIRE | {"at": TWELVE, "range": 1}, 500)
+    yield within("A Gun Duel that the dice decide", DUEL, 200)
+    yield within("An HMG fires on at one squad", HMG | {"at": "4-4-7"}, 1000)
+    yield within("An HMG fires on at two squads and a leader", HMG | {"at": "4-4-7 4-4-7 8-1"}, 1000, exact=False)
+    heaviest = {"firers": "4-6-7 HMG " * 4, "at": "4-4-7 " * 14 + "10-3 9-2 9-1 8-1 8-0 7-0"}
+    yield within("Four HMG fire on at twenty units, six of them leaders", HMG | heaviest, 3000, exact=False)

@@ -43,7 +43,7 @@ def check_matches_brute_force(question):
 
 def check_seeded_rolls_converge(question, samples=4000):
     answer, trial = hexspine.ask(question).as_dict(), trial_of(question)
-    rolled = sample(trial.rule, trial.args, samples=samples, seed=1)
+    rolled = sample(trial.rule, trial.args, samples=samples, seed=1).chances
     for fact in trial.facts:
         seen = defaultdict(float)
         for result, count in rolled.weights.items():

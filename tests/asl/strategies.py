@@ -92,3 +92,44 @@ def shots(draw):
     if "target_units" not in question and draw(st.booleans()):
         question["repeat"] = True
     return question
+
+
+FIRERS = [
+    "4-6-7",
+    "4-3-6",
+    "5-4-8 CX",
+    "2-4-7 pinned",
+    "9-1",
+    "6+1",
+    "hero",
+    "LMG",
+    "HMG",
+    "ATR",
+    "MOL",
+    "4-6-7 broken",
+]
+OTHER_ATTACKS = [
+    {"firepower": 7},
+    {"firers": "8-3-8 FT"},
+    {"vehicle_mgs": "3/5/2", "hexspines": 1},
+    {"group": [{"firers": "4-6-7 MMG 8-1", "range": 1}, {"firers": "4-4-7 LMG", "hindrance": 1, "firer": "CX"}]},
+    {"weapon": "HE", "caliber": 120},
+    {"weapon": "HE", "caliber": 250, "critical": True},
+    {"weapon": "canister", "caliber": 75},
+    *(
+        {"weapon": name, "firepower": factors}
+        for name, factors in (("A-P mines", 8), ("A-T mines", 3), ("residual", 4))
+    ),
+    *({"weapon": name} for name in ("DC", "thrown DC", "set DC", "PF", "PSK", "sN", "backblast")),
+]
+
+
+@st.composite
+def fire_attacks(draw):
+    stacks = st.lists(st.sampled_from(FIRERS), min_size=1, max_size=4).map(lambda firers: {"firers": firers})
+    question = {"question": "asl.fire", "range": draw(st.sampled_from([0, 1, 1, 2, 3, 7, 18]))}
+    question |= draw(stacks | st.sampled_from(OTHER_ATTACKS))
+    question |= draw(some_of(TARGETS, 2)) | draw(some_of(CIRCUMSTANCES | {"table": st.just("IIFT")}, 3))
+    if "target_units" not in question and draw(st.booleans()):
+        question["repeat"] = True
+    return question

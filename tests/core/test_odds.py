@@ -15,8 +15,8 @@ D6, TWO_D6 = Roll("die", (6,)), Roll("dice", (6, 6))
 
 
 def solve(rule, *args, typed=()):
-    chances, exact = Solver().solve(rule, args, typed)
-    assert exact
+    chances, samples = Solver().solve(rule, args, typed)
+    assert not samples
     return {result: Fraction(weight, chances.total) for result, weight in chances.weights.items()}
 
 
@@ -94,8 +94,8 @@ def test_opening_a_group_of_two_uncertain_members_is_sampled():
     def total(dice):
         return sum(dice.look(hide_all([dice.aside(add_a_die, hide(0)), dice.aside(add_a_die, hide(0))])))
 
-    chances, exact = Solver().solve(total, ())
-    assert not exact
+    chances, samples = Solver().solve(total, ())
+    assert samples == 5000
     assert chances.weights[7] / chances.total == pytest.approx(1 / 6, abs=0.02)
 
 
@@ -108,13 +108,28 @@ def two_parts(dice):
 
 
 def test_a_warm_cache_does_not_turn_an_estimate_into_an_exact_answer(monkeypatch):
-    monkeypatch.setattr(solver_module, "BUDGET", 1500)
+    monkeypatch.setattr(solver_module, "BUDGET", 14_000)
     solver = Solver()
     cold = solver.solve(two_parts, ())
-    assert solver.solve(every_face, (4,)).exact
+    assert not solver.solve(every_face, (4,)).samples
     warm = solver.solve(two_parts, ())
-    assert not cold.exact and not warm.exact
+    assert cold.samples and warm.samples
     assert warm.chances.weights == cold.chances.weights
+
+
+def test_a_costly_rule_takes_fewer_samples(monkeypatch):
+    monkeypatch.setattr(solver_module, "SAMPLING_BUDGET", 9_000)
+    assert Solver().solve(every_face, (10,)).samples == 300
+
+
+def test_jointly_opens_a_group_of_two_uncertain_members_exactly():
+    def pair(dice):
+        return (hide_all([dice.aside(add_a_die, hide(0)), dice.aside(add_a_die, hide(0))]),)
+
+    def total(dice):
+        return sum(dice.look(dice.jointly(pair)[0]))
+
+    assert solve(total)[7] == Fraction(1, 6)
 
 
 def test_the_cache_is_bounded(monkeypatch):

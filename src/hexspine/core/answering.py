@@ -8,14 +8,11 @@ from typing import Any
 from hexspine.core.answer import Answer, Estimate
 from hexspine.core.chances import Chances, Weights, mix
 from hexspine.core.errors import ForbiddenError, MalformedError, Refusal
-from hexspine.core.odds import SAMPLES
 from hexspine.core.question import Question
 from hexspine.core.rolled import TypedDice
 from hexspine.core.ruleset import RuleSet
 from hexspine.core.ruling import Fact, Ruling
 from hexspine.core.words import listed
-
-MARGIN = round(0.98 / SAMPLES**0.5, 3)
 
 
 def refused(name: str, refusal: Refusal) -> Answer:
@@ -39,20 +36,20 @@ def answer(name: str, question: Question, rules: RuleSet[Any], random: Random | 
     odds: dict[str, dict[str, Fraction]] = {}
     outcome: dict[str, str] = {}
     notes = dict(ruling.remarks.notes)
-    sampled = False
+    sizes = []
     for trial in ruling.trials:
         for_headline = all(fact.name.startswith("_") for fact in trial.facts)
         if for_headline and (typed or not trial.facts):
             continue
-        chances, exact = rules.solver.solve(trial.rule, trial.args, typed)
+        chances, samples = rules.solver.solve(trial.rule, trial.args, typed)
         if not for_headline:
             notes |= chances.notes or {}
-            sampled |= not exact
-        elif not exact:
+            sizes += [samples] if samples else []
+        elif samples:
             continue
         for fact in trial.facts:
             odds[fact.name] = _odds_of(fact, chances)
-            if exact and len(odds[fact.name]) == 1:
+            if not samples and len(odds[fact.name]) == 1:
                 outcome[fact.name] = next(iter(odds[fact.name]))
     if idle := _idle_parts(question, rules, ruling):
         notes[f"Made no difference here: {listed(idle)}."] = None
@@ -60,8 +57,9 @@ def answer(name: str, question: Question, rules: RuleSet[Any], random: Random | 
     headline = [*ruling.headline(odds, bool(typed))]
     if typed and dice.next_roll:
         headline.append(dice.next_roll.in_words())
-    if sampled:
-        headline.append(f"Too large to solve exactly: these are estimates, each to within {MARGIN:.1%}.")
+    estimate = Estimate(min(sizes), round(0.98 / min(sizes) ** 0.5, 3)) if sizes else None
+    if estimate:
+        headline.append(f"Too large to solve exactly: these are estimates, each to within {estimate.margin:.1%}.")
     facts = [fact for trial in reversed(ruling.trials) for fact in trial.facts if not fact.name.startswith("_")]
     return Answer(
         question=name,
@@ -73,7 +71,7 @@ def answer(name: str, question: Question, rules: RuleSet[Any], random: Random | 
         outcome={fact.name: outcome[fact.name] for fact in facts if fact.name in outcome},
         odds={fact.name: odds[fact.name] for fact in facts},
         facts=facts,
-        estimate=Estimate(SAMPLES, MARGIN) if sampled else None,
+        estimate=estimate,
         assumed=list(ruling.remarks.assumed),
         notes=list(notes),
     )

@@ -7,7 +7,7 @@ from typing import Any
 from hexspine.core.chances import Weights
 
 
-def absorb(first: Weights, step: Callable[[Any], Weights]) -> Weights:
+def absorb(first: Weights, step: Callable[[Any], Weights], spend: Callable[[int], None]) -> Weights:
     """The weights of the last state, from those after the first step. Each step gives weights of `(state, done)`."""
     places: dict[tuple[Any, bool], int] = {}
     rows: dict[int, dict[int, int]] = {}
@@ -39,6 +39,7 @@ def absorb(first: Weights, step: Callable[[Any], Weights]) -> Weights:
         for source in sources[here]:
             if source in rows:
                 rows[source] = _bypass(rows[source], here, row, total)
+                spend(len(rows[source]) * (1 + total.bit_length() // 256) // 2)
                 for there in row:
                     if there in sources:
                         sources[there].add(source)

@@ -12,15 +12,15 @@ Weights = dict[Any, int]
 class Chances:
     """The distribution of a result. It never changes, and hashes by identity, so it is a cheap cache key."""
 
-    __slots__ = ("notes", "parts", "runs", "total", "weights")
+    __slots__ = ("notes", "parts", "steps", "total", "weights")
 
     def __init__(self, weights: Weights) -> None:
         divisor = gcd(*weights.values())
         self.weights = weights if divisor == 1 else {result: weight // divisor for result, weight in weights.items()}
         self.total = sum(self.weights.values())
         self.notes: dict[str, None] | None = None
-        self.runs = 0
-        """The rule runs that it took, apart from those of its parts."""
+        self.steps = 0
+        """The work that it took, apart from those of its parts."""
         self.parts: Iterable[Chances] = ()
         """The cached distributions that it was built from."""
 

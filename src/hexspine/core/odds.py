@@ -18,9 +18,13 @@ from hexspine.core.dice import Args, Dice, Faces, Roll, hide_all
 from hexspine.core.rolled import SeededDice
 from hexspine.core.selection import selection_weights
 
-BUDGET = 80_000
-"""Rule runs that one question may take before it is sampled instead. Never seconds: every machine must agree."""
+BUDGET = 550_000
+"""Steps of work that one rule may take before it is sampled instead. Never seconds: every machine must agree."""
 SAMPLES = 5_000
+SAMPLING_BUDGET = 280_000
+"""Steps after which a costly rule stops at its next hundred samples, and so has a wider margin."""
+RUN = 6
+"""The steps that one run of a rule counts for, besides one for each use of the dice."""
 CACHE_LIMIT = 20_000
 """Cached distributions, beyond which the next question starts afresh."""
 
@@ -34,7 +38,8 @@ class TooLargeError(Exception):
 
 class Solution(NamedTuple):
     chances: Chances
-    exact: bool
+    samples: int = 0
+    """0 if it is exact."""
 
 
 class Solver:
@@ -52,31 +57,33 @@ class Solver:
             self.forget()
         work = _Work(self._cache)
         try:
-            return Solution(work.explore(rule, args, typed)[0] if typed else work.cached(rule, args), exact=True)
+            return Solution(work.explore(rule, args, typed)[0] if typed else work.cached(rule, args))
         except TooLargeError:
-            return Solution(sample(rule, args, typed), exact=False)
+            return sample(rule, args, typed)
 
 
-def sample(rule: Rule, args: tuple[Any, ...], typed: Faces = (), samples: int = SAMPLES, seed: int = 0) -> Chances:
+def sample(rule: Rule, args: tuple[Any, ...], typed: Faces = (), samples: int = SAMPLES, seed: int = 0) -> Solution:
     """Run the same rule on seeded dice, and count what happens."""
     dice = SeededDice(Random(seed))
     counts: Counter[Any] = Counter()
-    for _ in range(samples):
+    taken = 0
+    while taken < samples and (taken % 100 or dice.steps < SAMPLING_BUDGET):
         dice.typed = typed
         counts[rule(dice, *args)] += 1
+        taken += 1
     chances = Chances(dict(counts))
     chances.notes = dice.notes
-    return chances
+    return Solution(chances, taken)
 
 
 class _Work:
     """The solving of one question: its cache, and what is left of its budget."""
 
-    __slots__ = ("cache", "charged", "runs_left")
+    __slots__ = ("cache", "charged", "steps_left")
 
     def __init__(self, cache: Cache) -> None:
         self.cache = cache
-        self.runs_left = BUDGET
+        self.steps_left = BUDGET
         self.charged: set[Chances] = set()
 
     def cached(self, rule: Rule, args: tuple[Any, ...]) -> Chances:
@@ -92,14 +99,14 @@ class _Work:
     def _charge(self, chances: Chances) -> None:
         """Pay for what an earlier question worked out, so that a warm answer is exact only if a cold one is."""
         self.charged.add(chances)
-        self.spend(chances.runs)
+        self.spend(chances.steps)
         for part in chances.parts:
             if part not in self.charged:
                 self._charge(part)
 
-    def spend(self, runs: int) -> None:
-        self.runs_left -= runs
-        if self.runs_left < 0:
+    def spend(self, steps: int) -> None:
+        self.steps_left -= steps
+        if self.steps_left < 0:
             raise TooLargeError
 
     def explore(self, rule: Rule, args: tuple[Any, ...], typed: Faces) -> tuple[Chances, Faces]:
@@ -107,7 +114,7 @@ class _Work:
         walk = _Walk(self, typed)
         weights = rule.weigh(walk, *args) if type(rule) is _Shortcut else walk.every_path(rule, args)
         chances = Chances(weights)
-        chances.notes, chances.runs, chances.parts = walk.notes, walk.runs, walk.parts
+        chances.notes, chances.steps, chances.parts = walk.notes, walk.steps, walk.parts
         return chances, walk.typed
 
 
@@ -127,14 +134,14 @@ class _Walk(Dice):
     Typed dice all come before the first real branch, so only the first run ever takes any.
     """
 
-    __slots__ = ("at", "denominator", "forks", "notes", "parts", "path", "runs", "typed", "weight", "work")
+    __slots__ = ("at", "denominator", "forks", "notes", "parts", "path", "steps", "typed", "weight", "work")
 
     def __init__(self, work: _Work, typed: Faces) -> None:
         self.work = work
         self.typed = typed
         self.path: list[Any] = []
         self.forks: list[tuple[int, Iterator[tuple[Any, int]], int, int]] = []
-        self.at = self.runs = 0
+        self.at = self.steps = 0
         self.weight = self.denominator = 1
         self.notes: dict[str, None] = {}
         self.parts: set[Chances] = set()
@@ -142,9 +149,11 @@ class _Walk(Dice):
     def every_path(self, rule: Rule, args: tuple[Any, ...]) -> Weights:
         path, forks, work = self.path, self.forks, self.work
         leaves: list[tuple[Any, int, int]] = []
-        while len(leaves) <= work.runs_left:
+        steps = 0
+        while steps <= work.steps_left:
             self.at = 0
             leaves.append((rule(self, *args), self.weight, self.denominator))
+            steps += RUN + self.at
             while forks:
                 depth, options, weight, self.denominator = forks[-1]
                 if option := next(options, None):
@@ -154,16 +163,20 @@ class _Walk(Dice):
                 forks.pop()
             else:
                 break
-        self.spend(len(leaves))
+        self.spend(steps)
         common = lcm(*{denominator for _, _, denominator in leaves})
         found: Weights = {}
         for result, weight, denominator in leaves:
             found[result] = found.get(result, 0) + weight * (common // denominator)
-        return merge_groups(found)
+        merged = merge_groups(found)
+        if merged is not found:
+            members = [member for result in found for member in result[-1]]
+            self.spend(sum([len(member.weights) if type(member) is Chances else 1 for member in members]) // 4)
+        return merged
 
-    def spend(self, runs: int) -> None:
-        self.runs += runs
-        self.work.spend(runs)
+    def spend(self, steps: int) -> None:
+        self.steps += steps
+        self.work.spend(steps)
 
     def take(self, roll: Roll) -> tuple[Faces, Faces]:
         """The faces of the roll that were typed, and the dice of it that remain to be rolled."""
@@ -322,14 +335,15 @@ def _READ(walk: _Walk, roll: Roll, reader: Rule, args: tuple[Any, ...]) -> Weigh
     for faces in product(*[range(1, sides + 1) for sides in rest]):
         result = reader(known + faces, *args)
         weights[result] = weights.get(result, 0) + 1
-    walk.spend(1 + sum(weights.values()) // 4)
+    walk.spend(RUN + 3 * sum(weights.values()))
     return weights
 
 
 @_Shortcut
 def _ASIDE(walk: _Walk, rule: Rule, member: Chances, args: tuple[Any, ...]) -> Weights:
-    walk.spend(2 + len(member.weights) // 4)
-    return mix([(walk.part(rule, (value, *args)), weight) for value, weight in member.weights.items()])
+    parts = [(walk.part(rule, (value, *args)), weight) for value, weight in member.weights.items()]
+    walk.spend(RUN + sum([2 + len(part.weights) // 2 for part, _ in parts]))
+    return mix(parts)
 
 
 @_Shortcut
@@ -340,7 +354,7 @@ def _REPLAY(walk: _Walk, faces: Faces, rule: Rule, args: tuple[Any, ...]) -> Wei
 
 @_Shortcut
 def _SELECT(walk: _Walk, count: int, watched: tuple[bool, ...]) -> Weights:
-    walk.spend(2 ** sum(watched))
+    walk.spend(2 ** sum(watched) * len(watched) * (1 + watched.count(False)) * 2)
     return selection_weights(count, watched, walk.take(Roll("", (6,) * len(watched)))[0])
 
 
@@ -352,4 +366,4 @@ def _LOOP(walk: _Walk, rule: Rule, state: Any, args: tuple[Any, ...]) -> Weights
         if done:
             break
         first = walk.part(rule, (state, *args))
-    return absorb(first.weights, lambda state: walk.part(rule, (state, *args)).weights)
+    return absorb(first.weights, lambda state: walk.part(rule, (state, *args)).weights, walk.spend)

@@ -14,14 +14,17 @@ from hexspine.core.words import counted
 class SeededDice(Dice):
     """Rolls at random, after any faces that are already on the table."""
 
-    __slots__ = ("_random", "notes", "typed")
+    __slots__ = ("_random", "notes", "steps", "typed")
 
     def __init__(self, random: Random) -> None:
+        self.steps = 0
+        """A measure of the work done, the same on every machine."""
         self._random = random.random
         self.typed: Faces = ()
         self.notes: dict[str, None] = {}
 
     def roll(self, roll: Roll) -> Faces:
+        self.steps += 2 + len(roll.faces)
         random = self._random
         faces = tuple([int(random() * sides) + 1 for sides in roll.faces])
         if self.typed:
@@ -32,6 +35,9 @@ class SeededDice(Dice):
     def replay(self, faces: Faces, rule: Callable[[Dice, *Args], R], *args: *Args) -> R:
         self.typed = faces + self.typed
         return rule(self, *args)
+
+    def about(self, subject: int | str | None) -> None:
+        self.steps += 1
 
     def note(self, text: str) -> None:
         self.notes[text] = None

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from hexspine.asl.infantry.morale import Nerve, break_outright, can_be_pinned, eliminated, wound
-from hexspine.asl.infantry.stack import _aftermath, _follow
+from hexspine.asl.infantry.stack import aftermath_of, follow_leader
 from hexspine.asl.infantry.units import Unit
 from hexspine.asl.rolls import RANDOM_SELECTION
 from hexspine.asl.vehicles.damage import Condition, Crew, take_damage
@@ -176,13 +176,13 @@ def _leader_loss(
     leaders = {place: before[place] for place in places if before[place].is_leader} | dict(hit)
     units = list(after)
     for rank, place in enumerate(leaders):
-        if not (aftermath := _aftermath(before[place], leaders[place])):
+        if not (aftermath := aftermath_of(before[place], leaders[place])):
             continue
         for other in [other for other in places if other != place]:
             dice.about(other)
             if other in places[rank : len(leaders)]:
-                leaders[other] = dice.call(_follow, leaders[other], aftermath, nerve)
+                leaders[other] = dice.call(follow_leader, leaders[other], aftermath, nerve)
                 units[other] = hide(leaders[other])
             else:
-                units[other] = dice.aside(_follow, units[other], aftermath, nerve)
+                units[other] = dice.aside(follow_leader, units[other], aftermath, nerve)
     return (Group(units),)

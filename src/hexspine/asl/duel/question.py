@@ -137,7 +137,7 @@ def _headline(odds: Odds, started: bool, duelists: tuple[Duelist, Duelist], firs
         own = _of(odds, f"{name}_")
         parts = ["no shot."] if settled(own, "hit") == "none" else chances_in_brief(own, each.location)
         lines.append(
-            f"The {name} ({each.title}){':' if started else f' {each.needs}.'} {sentences(parts, not started)}"
+            f"{name.title()}, {each.title}: {sentences(parts if started else [f'{each.needs}.', *parts], False)}"
         )
     if "_attacker_hit" in odds:
         parts = [

@@ -9,7 +9,7 @@ from hexspine.asl.fire.fields import FireFields
 from hexspine.asl.fire.firers import Firers
 from hexspine.asl.fire.headline import headline
 from hexspine.asl.fire.plan import Plan, as_the_group_sees_it, plan_volley
-from hexspine.asl.fire.procedure import open_fire
+from hexspine.asl.fire.procedure import Volleyed, open_fire
 from hexspine.asl.fire.ranks import Ranks
 from hexspine.asl.fire.series import Series, fire_on
 from hexspine.asl.infantry.fates import FATES, YES_NO, fate, yes_no
@@ -110,7 +110,19 @@ def fire_facts(prepared: Prepared) -> tuple[list[Fact], list[Fact]]:
         ),
         Fact("marker", "Counter", lambda shot: shot.upkeep.marker, MARKERS, minor=True),
     ]
+    if trigger.barrels:
+        title = f"Own {trigger.barrels[0].name}" if len(trigger.barrels) == 1 else "Own weapons, at worst"
+        is_safe = all(barrel.malfunction > 10 for barrel in trigger.barrels)
+        at_the_end.append(Fact("weapon", title, _worst_fate, WEAPON_FATES, minor=is_safe))
     for place, barrel in enumerate(trigger.barrels):
-        read = partial(lambda place, shot: shot.upkeep.fates[place], place)
-        at_the_end.append(Fact(barrel.key, f"Own {barrel.name}", read, WEAPON_FATES, minor=barrel.malfunction > 10))
+        title = f"Own {barrel.name} ({barrel.key.replace('_', ' ')})"
+        of_first_shot.append(Fact(barrel.key, title, partial(_fate_of, place), WEAPON_FATES, minor=True))
     return of_first_shot, at_the_end
+
+
+def _worst_fate(shot: Volleyed) -> str:
+    return max(shot.upkeep.fates, key=WEAPON_FATES.index, default="working")
+
+
+def _fate_of(place: int, shot: Volleyed) -> str:
+    return shot.upkeep.fates[place]

@@ -11,7 +11,7 @@ from hexspine.asl.fire.procedure import Volley, open_fire
 from hexspine.asl.fire.ranks import Ranks
 from hexspine.asl.fire.upkeep import Exposed, Upkeep
 from hexspine.asl.infantry.stack import Stack
-from hexspine.asl.location import Occupants
+from hexspine.asl.location import WEAPON_FATES, Occupants
 from hexspine.asl.targets import Location, as_they_now_are, nothing_left
 from hexspine.asl.vehicles.damage import Condition
 from hexspine.core.dice import Dice, Group
@@ -26,7 +26,7 @@ class Progress(NamedTuple):
     """The weapons that have kept their ROF; None before the first shot."""
     revealed: bool
     upkeep: Upkeep
-    """The fate of every weapon; and, once the run is over, how its last shot left them."""
+    """The worst fate of any weapon; and, once the run is over, whether ROF is left and the counter."""
     vehicle: Condition | None
     target_gun: str | None
     units: Stack
@@ -38,7 +38,6 @@ class Series:
     def __init__(self, attack: FireFields, first: Volley, location: Location, charts: Charts, remarks: Remarks) -> None:
         self.attack, self.charts, self.location = attack, charts, location
         self.first = first._replace(exposed=Exposed())
-        self.keys = [barrel.key for barrel in first.trigger.barrels]
         self.is_hidden = any(target.concealed for target in location.targets)
         self.most_shots = None
         remarks.assume("machine guns fire on alone while ROF lasts; the numbers and the result are the first shot's")
@@ -65,7 +64,7 @@ class Series:
 
 
 def fire_on(dice: Dice, series: Series) -> Progress:
-    upkeep = Upkeep(("working",) * len(series.keys), (), "none")
+    upkeep = Upkeep(("working",), (), "none")
     return dice.loop(_next_shot, Progress(0, None, False, upkeep, *series.location.occupants), series)
 
 
@@ -76,8 +75,7 @@ def _next_shot(dice: Dice, at: Progress, series: Series) -> tuple[Progress, bool
     units = at.units and dice.look(Group(shot.unseen[:-1]))
     barrels, fates = volley.trigger.barrels, at.upkeep.fates
     if set(shot.upkeep.fates) != {"working"}:
-        now = {barrel.key: fate for barrel, fate in zip(barrels, shot.upkeep.fates, strict=True)}
-        fates = tuple([now.get(key, fate) for key, fate in zip(series.keys, fates, strict=True)])
+        fates = (max(*fates, *shot.upkeep.fates, key=WEAPON_FATES.index),)
     kept = any(shot.upkeep.keeps)
     if not kept or at.shots + 1 == series.most_shots or nothing_left(Occupants(shot.vehicle, shot.target_gun, units)):
         upkeep = Upkeep(fates, (kept,), shot.upkeep.marker)

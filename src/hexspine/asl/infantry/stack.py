@@ -36,6 +36,7 @@ class _Aftermath(NamedTuple):
     event: str
     morale: int
     leadership: int
+    commissar: bool
 
 
 NOTHING = Blow()
@@ -114,16 +115,16 @@ def suffer(
     followed = dict(juniors)
     for place, leader, aftermath in zip(places, leaders, aftermaths, strict=True):
         if place in followed:
-            aftermath = _aftermath(leader, followed[place])
+            aftermath = aftermath_of(leader, followed[place])
         if not aftermath:
             continue
         for other in [other for other in units if other != place]:
             dice.about(other)
             if other in followed:
-                followed[other] = dice.call(_follow, followed[other], aftermath, nerve)
+                followed[other] = dice.call(follow_leader, followed[other], aftermath, nerve)
                 units[other] = hide(followed[other])
             else:
-                units[other] = dice.aside(_follow, units[other], aftermath, nerve)
+                units[other] = dice.aside(follow_leader, units[other], aftermath, nerve)
     dice.about(None)
     return (Group([units.get(place) or hide(None) for place in range(len(stack))]),)
 
@@ -150,7 +151,7 @@ def _leaders_take(
         after.append(dice.call(_take, blow, leader, _leadership(helpers), nerve))
         if any(aftermaths) and not after[-1].is_gone:
             juniors.append((place, after[-1]))
-        aftermaths.append(_aftermath(leader, after[-1]))
+        aftermaths.append(aftermath_of(leader, after[-1]))
     return _leadership(after), tuple(aftermaths), tuple(juniors), hide_all(after)
 
 
@@ -182,28 +183,31 @@ def _take(dice: Dice, blow: Blow, unit: Unit, leadership: int, nerve: Nerve) -> 
     return dice.call(morale_check if blow.check == "MC" else task_check, unit, drm, nerve)
 
 
-def _aftermath(before: Unit, after: Unit) -> _Aftermath | None:
+def aftermath_of(before: Unit, after: Unit) -> _Aftermath | None:
     """What a leader's fate means for those with him, judged by what he was when the attack came."""
     event = "broken" if after.status == "surrendered" else after.status
     if event == before.status or event not in ("eliminated", "broken", "berserk"):
         return None
-    return _Aftermath(event, before.morale, before.leadership)
+    return _Aftermath(event, before.morale, before.leadership, "commissar" in before.counter.traits)
 
 
-def _follow(dice: Dice, unit: Unit, aftermath: _Aftermath, nerve: Nerve) -> Unit:
+def follow_leader(dice: Dice, unit: Unit, aftermath: _Aftermath, nerve: Nerve) -> Unit:
     """A check for a leader who was lost (A10.2), or who went berserk (A15.41)."""
     if unit.is_gone or unit.status == "berserk" or unit.counter.size == "dummy":
         return unit
     if aftermath.event == "berserk":
         if unit.counter.size in ("crew", "hero"):
             return unit
+        if aftermath.commissar:
+            dice.tell("{who} goes berserk with the commissar (A25.223)")
+            return unit.now("berserk")
         follows_on = morale_of(unit, nerve) - aftermath.leadership
         dice.prompt("follows its berserk leader on {} or less (A15.41)", follows_on)
         follows = dice.at_most(TASK_CHECK, follows_on)
         dice.tell("it goes berserk with its leader (A15.41)" if follows else "it does not follow its berserk leader")
         return unit.now("berserk") if follows else unit
-    if unit.morale >= aftermath.morale:
+    if "commissar" in unit.counter.traits or (unit.morale >= aftermath.morale and not aftermath.commissar):
         return unit
-    dice.tell("{who} has lower morale than the leader who was lost (A10.2)")
+    dice.tell("{who} must check for the leader who was lost ({})", "A25.221" if aftermath.commissar else "A10.2")
     check = morale_check if aftermath.event == "eliminated" else task_check
     return dice.call(check, unit, max(0, -aftermath.leadership), nerve)
