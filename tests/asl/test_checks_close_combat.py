@@ -135,3 +135,14 @@ def test_a11_22_a_two_or_twelve_points_out_infiltration_and_leader_creation():
 
 def test_a11_5_close_combat_with_a_vehicle_is_said_not_to_be_covered():
     assert "not covered" in remarks(combat("4-6-7", "4-4-7"))
+
+
+def test_a11_4_a_declared_ambush_needs_the_same_ground_as_a_rolled_one():
+    assert combat("4-6-7", "4-4-7", terrain="open", ambush="attacker")["refusal"]["rule"] == "A11.4"
+    assert combat("4-6-7 concealed", "4-4-7", terrain="open", ambush="attacker")["refusal"] is None
+    assert combat("4-6-7", "4-4-7", terrain="building", ambush="attacker")["refusal"] is None
+
+
+def test_a11_4_there_is_no_ambush_if_every_attacker_is_broken():
+    assert "cannot advance" in ambush("4-6-7 broken", "4-4-7")["refusal"]["reason"]
+    assert ambush("4-6-7 broken 4-6-7", "4-4-7")["refusal"] is None

@@ -98,3 +98,16 @@ def test_c10_2_limbering_takes_a_turns_fire_and_a_qsu_gun_needs_none():
     assert "Mark Gun and crew TI" in headline("german 105 ART", limbered=True)
     assert "C10.23" in ask("asl.limber", gun="PaK 38")["refusal"]["rule"]
     assert ask("asl.limber", gun="german 105 ART", crew="fired")["refusal"]["rule"] == "C10.21"
+
+
+def test_c10_3_a_road_given_as_the_terrain_is_followed():
+    def drm(**fields):
+        return totals(ask("asl.push", gun="PaK 38", **fields))["drm"]
+
+    assert drm(terrain="Road") == drm(road=True) == 0
+    assert drm(terrain="road", road=False) == 2
+    assert drm(terrain="paved road", mud=True) == drm(paved=True, mud=True) == 3
+
+
+def test_cx_pushers_are_told_that_nothing_is_added():
+    assert "A4.51" in str(ask("asl.push", gun="PaK 38", units="2-2-8 CX"))

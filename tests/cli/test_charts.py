@@ -10,7 +10,7 @@ def tables(capsys, name):
     return [{row[0]: row[1:] for row in (one["header"], *one["rows"])} for one in json.loads(capsys.readouterr().out)]
 
 
-@pytest.mark.parametrize("name", [[], ["ift"], ["IIFT"], ["to hit"], ["to-kill"], ["sequence"]])
+@pytest.mark.parametrize("name", [[], ["ift"], ["IIFT"], ["to hit"], ["to-kill"], ["CC"], ["TEM"], ["sequence"]])
 def test_every_chart_fits_80_columns(name, capsys):
     assert run(["asl", "chart", *name]) == 0
     assert 40 < max(map(len, capsys.readouterr().out.splitlines())) <= 80
@@ -53,3 +53,14 @@ def test_a3_snipers_are_live_in_the_second_to_fifth_of_eight_phases(capsys):
 def test_an_unknown_chart_is_malformed_and_the_nearest_is_named(capsys):
     assert run(["asl", "chart", "to-kil", "--json"]) == 2
     assert "Did you mean 'to-kill'" in json.loads(capsys.readouterr().out)["error"]
+
+
+def test_a11_11_the_close_combat_table_has_black_and_red_kill_numbers(capsys):
+    (table,) = tables(capsys, "close-combat")
+    even = table["Odds"].index("1-1")
+    assert (table["Kill number"][even], table["Hand-to-Hand"][even]) == ("5", "7")
+
+
+def test_the_terrain_chart_has_hexes_and_hexsides(capsys):
+    (table,) = tables(capsys, "terrain")
+    assert [table[name][0] for name in ("Open", "Woods", "Stone building", "Wall")] == ["0", "+1", "+3", "+2"]

@@ -24,12 +24,12 @@ class Table(NamedTuple):
 
 
 def chart(name: str | None = None, /, *, json: bool = False) -> int:
-    """Print a chart: ift, iift, to-hit, to-kill or sequence.
+    """Print a chart: ift, iift, to-hit, to-kill, close-combat, terrain or sequence.
 
     Parameters
     ----------
     name
-        ift, iift, to-hit, to-kill or sequence. Without one, all but the IIFT are printed.
+        ift, iift, to-hit, to-kill, close-combat, terrain or sequence. Without one, all but the IIFT are printed.
     json
         Print one line: a list of tables, each with its chart, title, header and rows.
     """
@@ -176,6 +176,36 @@ def _to_kill(charts: Charts) -> Iterator[Table]:
     yield Table("Flame and charges (C7.34)", _by_number("TK#", flame), True)
 
 
+def _close_combat(charts: Charts) -> Iterator[Table]:
+    data = charts.data["close_combat"]
+    odds = list(data["odds"])
+    kills = [data["below"], *data["odds"].values(), data["above"]]
+    yield Table(
+        "Close Combat Table (A11.11). A Final DR below the kill number eliminates, and an equal one is a Partial Kill",
+        [
+            ["Odds", f"<{odds[0]}", *odds, f">{odds[-1]}"],
+            ["Kill number", *map(str, kills)],
+            ["Hand-to-Hand", *(str(kill + data["hand_to_hand"]) for kill in kills)],
+        ],
+    )
+
+
+def _terrain(charts: Charts) -> Iterator[Table]:
+    effects = {
+        "open": "FFMO",
+        "air bursts": "Air Bursts",
+        "cramped": "Case A doubled",
+        "rally": "-1 to rally",
+        "ambush": "ambush",
+    }
+    rows = [["Terrain", "TEM", "Rule", "Also"]]
+    for name, (tem, rule, traits) in charts.ground.items():
+        also = ", ".join(effect for trait, effect in effects.items() if trait in traits)
+        rows.append([name.capitalize(), _signed(tem), rule, also or "-"])
+    rows += [[name.capitalize(), _signed(tem), "B9.3", "a hexside"] for name, tem in charts.terrain["hexsides"].items()]
+    yield Table("Terrain Effects Modifiers against Direct Fire (Chapter B)", rows, True)
+
+
 def _sequence(charts: Charts) -> Iterator[Table]:
     rows = [
         [f"{number} {each['name']}", each["short"], each["acts"], "live" if each["snipers"] else "-", each["summary"]]
@@ -189,6 +219,12 @@ CHARTS: dict[str, Callable[[Charts], Iterator[Table]]] = {
     "iift": _iift,
     "to-hit": _to_hit,
     "to-kill": _to_kill,
+    "close-combat": _close_combat,
+    "terrain": _terrain,
     "sequence": _sequence,
 }
-_NAMES = Vocabulary({name: name for name in CHARTS}, {"TH": "to-hit", "TK": "to-kill", "sequence of play": "sequence"})
+_NAMES = Vocabulary(
+    {name: name for name in CHARTS},
+    {"TH": "to-hit", "TK": "to-kill", "CC": "close-combat", "CCT": "close-combat", "TEM": "terrain"}
+    | dict.fromkeys(("sequence of play", "SOP"), "sequence"),
+)

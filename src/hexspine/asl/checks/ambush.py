@@ -6,9 +6,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from hexspine.asl.attack import Terrain
 from hexspine.asl.charts import Charts
-from hexspine.asl.checks.roster import MOST_IN_A_LOCATION, STATUS, Roster, add_leadership
+from hexspine.asl.checks.roster import MOST_IN_A_LOCATION, STATUS, Cover, Roster, add_leadership
 from hexspine.asl.infantry.listing import Units
 from hexspine.asl.nations import Nation, usual_enemy
 from hexspine.core.dice import Dice, Roll
@@ -34,7 +33,7 @@ class Encounter(Question):
     defenders: Units = Field(description="The other side's units, which are numbered on from the attackers")
     nation: Nation | None = Field(None, description="The attackers' nation (German, or Russian against Germans)")
     defender_nation: Nation | None = Field(None, description="The defenders' (Russian against Germans, else German)")
-    terrain: Terrain | None = Field(None, description="The terrain of the Location, which may allow an ambush")
+    terrain: Cover | None = Field(None, description="The terrain of the Location, which may allow an ambush")
 
     def rosters(self, rules: Charts, remarks: Remarks, heeded: Collection[str]) -> tuple[Roster, Roster]:
         nation = self.nation or usual_enemy(self.defender_nation or "russian")
@@ -61,11 +60,15 @@ class Encounter(Question):
 
     def check_ambush(self, rules: Charts, rosters: tuple[Roster, Roster], remarks: Remarks) -> None:
         remarks.assume("the attackers have just advanced in, and not into a Melee")
-        if self.allows_ambush(rules, rosters):
-            return
-        if self.terrain:
+        self.refuse_ambush(rules, rosters)
+        if not self.allows_ambush(rules, rosters):
+            remarks.assume("the Location is woods or a building")
+
+    def refuse_ambush(self, rules: Charts, rosters: tuple[Roster, Roster]) -> None:
+        if self.terrain and not self.allows_ambush(rules, rosters):
             raise ForbiddenError("an ambush needs woods, a building or a concealed unit", "A11.4")
-        remarks.assume("the Location is woods or a building")
+        if all(unit.status == "broken" for unit in rosters[0].units):
+            raise ForbiddenError("an ambush follows an advance, and broken attackers cannot advance", "A11.4")
 
 
 class Ambush(Encounter):

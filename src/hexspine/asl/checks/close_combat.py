@@ -56,6 +56,8 @@ class CloseCombat(Encounter):
             drms = ambush_drm("attacker", ours), ambush_drm("defender", theirs)
             numbers = {"attacker_ambush_drm": drms[0], "defender_ambush_drm": drms[1]}
             ambush = drms[0].total, drms[1].total, rules.data["close_combat"]["ambush_margin"]
+        elif self.ambush != "none":
+            self.refuse_ambush(rules, rosters)
         elif "ambush" not in self.model_fields_set and not self.withdrawing:
             possible = self.allows_ambush(rules, rosters)
             remarks.assume("no ambush" + ", though one is possible here (ambush roll rolls for it)" * possible)

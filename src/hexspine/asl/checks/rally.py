@@ -1,11 +1,11 @@
 """The question `asl.rally`."""
 
+import re
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
-from hexspine.asl.attack import Terrain
 from hexspine.asl.charts import Charts
 from hexspine.asl.checks.promotion import promotion_of
 from hexspine.asl.checks.rallying import (
@@ -20,20 +20,44 @@ from hexspine.asl.checks.rallying import (
     rally,
     rally_drm,
 )
-from hexspine.asl.checks.roster import NERVE, STATUS, Member, Roster, on_or_less
+from hexspine.asl.checks.roster import NERVE, STATUS, Cover, Member, Roster, on_or_less
 from hexspine.asl.infantry.fates import YES_NO, yes_no
-from hexspine.asl.infantry.listing import Listed, Units
+from hexspine.asl.infantry.listing import Listed, Units, read_stack
 from hexspine.asl.infantry.units import Unit, unit_of
 from hexspine.asl.nations import Nation
 from hexspine.core.errors import ForbiddenError, MalformedError
 from hexspine.core.question import Question
+from hexspine.core.record import MAX_TEXT, as_list
 from hexspine.core.ruling import Fact, Odds, Remarks, Ruling, Trial, chance, percent, settled
 from hexspine.core.tally import Worked
+
+_DM = re.compile(r"(?i)(?<!\S)DM(?!\S)")
+
+
+def _mark_dm(given: Any) -> Any:
+    """Reads the word DM, which only a rally knows. It makes the unit before it broken as well."""
+    entries = as_list(given)
+    if not isinstance(entries, list):
+        return given
+    marked: list[Any] = []
+    for entry in entries:
+        if not isinstance(entry, str) or len(entry) > MAX_TEXT or not _DM.search(entry):
+            marked.append(entry)
+            continue
+        if _DM.match(entry.lstrip()):
+            raise ValueError("DM goes after its unit and inside the same quotes, as in '4-6-7 DM'")
+        stack = read_stack(_DM.sub("broken", entry))
+        for found in _DM.finditer(entry):
+            place = len(read_stack(_DM.sub("broken", entry[: found.start()]))) - 1
+            stack[place] = Listed(stack[place].counter, stack[place].words | {"DM"})
+        marked += stack
+    return marked
 
 
 class _Attempt(NamedTuple):
     member: Member
     leader: Unit | None
+    scene: Scene
     needs: int
     waits: bool
     """That leader must first rally himself."""
@@ -44,9 +68,11 @@ class Rally(Question):
 
     first_fields = ("units", "terrain", "dm")
 
-    units: Units = Field(description="The broken units and any leader with them, such as '4-6-7 broken 8-1'")
+    units: Annotated[Units, BeforeValidator(_mark_dm)] = Field(
+        description="The broken units and any leader with them, such as '4-6-7 broken 8-1'"
+    )
     nation: Nation = Field("german", description="Their nation")
-    terrain: Terrain = Field("open", description="The terrain of their hex")
+    terrain: Cover = Field("open", description="The terrain of their hex")
     dm: bool = Field(False, description="The broken units are under Desperation Morale")
     self_rally: bool = Field(
         False, description="The first broken MMC makes the one Self-Rally that its side has in its own turn (A18.11)"
@@ -60,19 +86,20 @@ class Rally(Question):
             raise ForbiddenError("no unit is pinned in a Rally Phase, as Pin counters come off before it", "A7.8")
         if not roster.has("broken"):
             raise MalformedError("units: none of them is broken; write broken after each that is, as in '8-0 broken'")
-        cover = self.terrain if "rally" in rules.ground[self.terrain].traits else ""
-        scene = Scene(self.dm, cover, self.drm)
+        traits = rules.ground[self.terrain].traits
+        cover = "building" if "building" in traits else self.terrain if "rally" in traits else ""
+        scenes = tuple(Scene(self.dm or "DM" in member.entry.words, cover, self.drm) for member in roster.members)
         free = self._free_attempt(roster, rules, remarks) if self.self_rally else None
-        attempts = _attempts(roster, scene, free, remarks)
+        attempts = _attempts(roster, scenes, free, remarks)
         for field, default in (("nation", "the units are German"), ("dm", "no DM"), ("terrain", "no terrain bonus")):
-            if field not in self.model_fields_set:
+            if field not in self.model_fields_set and not (field == "dm" and roster.has("DM")):
                 remarks.assume(default)
 
-        numbers: dict[str, Worked[Any]] = {"drm": rally_drm(attempts[0].leader, scene)}
+        numbers: dict[str, Worked[Any]] = {"drm": rally_drm(attempts[0].leader, attempts[0].scene)}
         for attempt in attempts:
-            drm = rally_drm(attempt.leader, scene)
+            drm = rally_drm(attempt.leader, attempt.scene)
             if all(drm.steps != other.steps for other in numbers.values()):
-                drm.title += f" for {attempt.member.entry.counter}"
+                drm.title += f" for {_name(attempt.member)}"
                 numbers[f"unit_{attempt.member.number}_drm"] = drm
         facts = [
             Fact(f"unit_{number}_rallied", f"Unit {number}, {entry.counter}, rallies", _is_rallied, YES_NO, place)
@@ -83,7 +110,7 @@ class Rally(Question):
         if free:
             names = ("none", *(leader.counter.name for leader in free.leaders))
             facts.append(Fact("new_leader", "New leader", lambda result: result.created, names))
-        trial = Trial(rally, (roster.units, scene, free), facts)
+        trial = Trial(rally, (roster.units, scenes, free), facts)
         headline = partial(_headline, roster, attempts)
         return Ruling(f"Rally of {roster.title}", remarks, numbers, [trial], headline, roster.subjects())
 
@@ -116,12 +143,12 @@ class Rally(Question):
         return FreeAttempt(place, promotion, leaders)
 
 
-def _attempts(roster: Roster, scene: Scene, free: FreeAttempt | None, remarks: Remarks) -> list[_Attempt]:
+def _attempts(roster: Roster, scenes: tuple[Scene, ...], free: FreeAttempt | None, remarks: Remarks) -> list[_Attempt]:
     """Each attempt as it stands if the first broken leader to try rallies himself."""
     present = leader = rallier_among(roster.units)
     attempts = []
     for place in in_order(roster.units, free.place if free else None):
-        member = roster.members[place]
+        member, scene = roster.members[place], scenes[place]
         unit, is_free = member.unit, free is not None and place == free.place
         helper = rallier_of(unit, leader)
         if not (helper or is_free or can_self_rally(unit)):
@@ -129,7 +156,7 @@ def _attempts(roster: Roster, scene: Scene, free: FreeAttempt | None, remarks: R
             remarks.note(f"With no leader, {member.name} makes no attempt{unless} (A10.63).")
             continue
         needs = max(rallies_on(unit, helper, scene), 2 * is_free)
-        attempts.append(_Attempt(member, helper, needs, helper is not None and helper is not present))
+        attempts.append(_Attempt(member, helper, scene, needs, helper is not None and helper is not present))
         if not helper:
             remarks.assume("no unit that tries to Self-Rally is Disrupted")
             if unit.is_leader and not is_commissar(leader):
@@ -145,6 +172,10 @@ def _attempts(roster: Roster, scene: Scene, free: FreeAttempt | None, remarks: R
     return attempts
 
 
+def _name(member: Member) -> str:
+    return member.entry.counter + " DM" * ("DM" in member.entry.words)
+
+
 def _is_rallied(unit: Unit) -> str:
     return yes_no(unit.status in ("good order", "berserk"))
 
@@ -156,10 +187,11 @@ def _headline(roster: Roster, attempts: list[_Attempt], odds: Odds, rolled: bool
             parts.append(f"place a new {created} leader")
         return ["; ".join(parts) + "."]
     lines = []
-    for member, leader, needs, waits in attempts:
+    for member, leader, _, needs, waits in attempts:
         how = f"{'rallies' if leader else 'Self-Rallies'} {on_or_less(needs)}"
         how += f" if the {leader.counter.name} rallies first" if leader and waits else ""
-        lines.append(f"{member.entry.counter} {how}: {percent(chance(odds, f'unit_{member.number}_rallied', 'yes'))}")
+        rallied = percent(chance(odds, f"unit_{member.number}_rallied", "yes"))
+        lines.append(f"{_name(member)} {how}: {rallied}")
     return ["; ".join(dict.fromkeys(lines)) + "."]
 
 

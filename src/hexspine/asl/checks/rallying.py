@@ -19,7 +19,7 @@ LEADER_LOSS_NOTE = (
 
 
 class Scene(NamedTuple):
-    """What every attempt in the Location has in common."""
+    """What bears on an attempt, apart from the unit and its leader."""
 
     dm: bool
     cover: str
@@ -90,11 +90,11 @@ def rallies_on(unit: Unit, leader: Unit | None, scene: Scene) -> int:
     return min(rally_morale(unit, leader) - rally_drm(leader, scene).total, 11)
 
 
-def rally(dice: Dice, units: tuple[Unit, ...], scene: Scene, free: FreeAttempt | None) -> Rallied:
+def rally(dice: Dice, units: tuple[Unit, ...], scenes: tuple[Scene, ...], free: FreeAttempt | None) -> Rallied:
     after = list(hide_all(units))
     leader, created = rallier_among(units), "none"
     for place in dice.once(in_order, units, free.place if free else None):
-        unit = units[place]
+        unit, scene = units[place], scenes[place]
         dice.about(place)
         if free and place == free.place:
             unit, created = dice.call(_free_attempt, unit, scene, free.promotion)

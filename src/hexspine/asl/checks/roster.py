@@ -1,8 +1,11 @@
 """The units that one side brings to a roll, and the qualities that several rolls ask about."""
 
 from collections.abc import Collection, Iterable, Sequence
-from typing import NamedTuple
+from typing import Annotated, Any, NamedTuple
 
+from pydantic import BeforeValidator
+
+from hexspine.asl.attack import Terrain
 from hexspine.asl.charts import Charts
 from hexspine.asl.infantry.fates import unit_facts, unit_name, units_in_brief
 from hexspine.asl.infantry.listing import STATES, Listed
@@ -19,6 +22,14 @@ NERVE = STATUS | {"wounded", "fanatic"}
 
 MOST_IN_A_LOCATION = 12
 """For rolls whose exact odds double in cost with each unit. A legal stack has at most ten."""
+
+
+def _any_building(given: Any) -> Any:
+    return "wooden building" if str(given).strip().lower() == "building" else given
+
+
+Cover = Annotated[Terrain, BeforeValidator(_any_building)]
+"""The terrain of a roll to which it is all one what a building is made of."""
 
 
 class Member(NamedTuple):

@@ -1,9 +1,10 @@
 """The question `asl.push` (C2.27, C10.3)."""
 
+from collections.abc import Mapping
 from functools import partial
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, model_validator
 
 from hexspine.asl.attack import Terrain
 from hexspine.asl.charts import Charts
@@ -19,18 +20,14 @@ from hexspine.core.question import Question
 from hexspine.core.record import Spelled
 from hexspine.core.ruling import Fact, Odds, Remarks, Ruling, Trial, chance, percent, settled
 from hexspine.core.tally import Tally
+from hexspine.core.words import Vocabulary
 
 MANHANDLING = Roll("Manhandling", DR)
 MOST_HELP = 4
 CREW_MF = 4
 MOST_MF = 8
 
-_INFANTRY_MF = {
-    "grain": 1.5,
-    **dict.fromkeys(("woods", "wooden building", "stone building", "brush", "crag", "gully", "dry stream"), 2),
-    **dict.fromkeys(("wooden rubble", "stone rubble", "shallow stream"), 3),
-}
-"""Where it is not 1."""
+_ROADS = Vocabulary({"road": "road", "dirt road": "road", "paved road": "paved", "plowed road": "paved"})
 _OUTCOMES = {
     "stuck": "The Gun does not move. Mark it and its pushers TI, and give them a Labor counter for the next try",
     "stops": "The Gun enters the hex and stops. Mark it and its pushers TI",
@@ -57,6 +54,14 @@ class Push(Question):
     low_ammo: bool = Field(False, description="The Gun takes a Low Ammo counter to lighten it")
     mf: int | None = Field(None, ge=1, le=20, description="The MF spent on the hex, already doubled, in place of ours")
     drm: int = Field(0, ge=-30, le=30, description="A further modifier that the players rule")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _follow_the_road(cls, given: Any) -> Any:
+        """A road given as the terrain is Open Ground, entered across a road hexside."""
+        if isinstance(given, Mapping) and (switch := _ROADS.get(str(given.get("terrain")))):
+            return {**given, "terrain": "open", switch: True if given.get(switch) is None else given[switch]}
+        return given
 
     def ruling(self, rules: Charts) -> Ruling:
         gun, remarks = self.gun, Remarks()
@@ -87,7 +92,7 @@ class Push(Question):
             mf.start(self.mf, "the players' own cost", "players")
         else:
             by_road = self.road or self.paved
-            cost = 1 if by_road else _INFANTRY_MF.get(self.terrain, 1)
+            cost = 1 if by_road else rules.terrain["infantry_mf"].get(self.terrain, 1)
             mf.start(int(2 * cost), f"twice the {cost:g} MF for {'a road' if by_road else self.terrain}", "C10.3")
             mf.add(mf.total * self.uphill, "doubled uphill", "B10.4")
             mf.add(2 * bool(self.hexside and not by_road), f"twice the 1 MF for a {self.hexside}", "B9.4")
@@ -137,6 +142,8 @@ class Push(Question):
             raise ForbiddenError("it takes a crew, a half-squad or five single men to push a Gun", "C10.111")
         if any(listed.is_leader for listed in self.units):
             remarks.note("Leadership does not modify the Manhandling DR (C10.3).")
+        if any("CX" in listed.words for listed in self.units):
+            remarks.note("Nothing is added for CX. If you count pushing as a labor task (A4.51), give drm 1.")
         return fifths // 5
 
 
