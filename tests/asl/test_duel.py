@@ -76,10 +76,18 @@ def test_c2_2401_a_defender_with_the_higher_total_is_shot_before_it_turns():
     assert "its shield counts" in remarks(after) and "its shield counts" not in remarks(before)
 
 
-def test_c2_2401_a_pinned_crew_replies_at_plus_two():
+def test_a7_81_a_crew_that_is_pinned_before_it_turns_has_no_shot():
     answer = duel({"gun": CAR, "total_drm": 0}, GUN | {"hexspines": 2}, dice=[3, 2, 3, 4, 4, 4])
     assert answer["outcome"]["attacker_unit_1"] == "pinned"
-    assert odds(answer, "defender_hit")["miss"] > Fraction(35, 36)
+    assert answer["outcome"]["defender_hit"] == "none"
+
+
+def test_c2_2401_on_equal_totals_a_crew_has_turned_before_it_is_pinned_and_replies_at_plus_two():
+    attacker = {"gun": CAR, "total_drm": 0}
+    assert duel_drms(duel(attacker, mp_seen=1)) == (6, 6)
+    answer = duel(attacker, mp_seen=1, dice=[3, 2, 2, 1, 4, 1, 4, 4])
+    assert answer["outcome"]["attacker_unit_1"] == "pinned"
+    assert f"3 {totals(answer)['defender_drm'] + 2:+} is a Final" in story(answer)
 
 
 def test_c2_2401_a_later_duel_subtracts_each_printed_rof():

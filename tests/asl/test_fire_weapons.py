@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import pytest
 
-from tests.helpers import ask, odds, totals
+from tests.helpers import ask, odds, remarks, story, totals
 
 
 def fire(**fields):
@@ -15,12 +15,16 @@ def fire(**fields):
     ("fields", "column", "drm"),
     [
         ({"weapon": "ATR", "range": 3}, 1, 2),
-        ({"weapon": "backblast"}, 1, 0),
+        ({"weapon": "backblast", "at": "8-3-8 FT", "target_overstacked": 1}, 1, 0),
+        ({"weapon": "BAZ", "target": "cavalry", "target_overstacked": 1}, 8, 0),
+        ({"weapon": "canister", "caliber": 75, "range": 2, "phase": "MPh", "firer": "non-stopped"}, 4, 2),
+        ({"weapon": "canister", "caliber": 75, "range": 2, "firer": "intensive", "hexspines": 1}, 8, 3),
+        ({"weapon": "thrown DC", "firer": "mounted wire"}, 30, 5),
         ({"firers": "2-4-7 MOL", "range": 1}, 8, 2),
         ({"weapon": "A-P mines", "firepower": 6, "target": "concealed", "phase": "DFF"}, 6, 0),
         ({"weapon": "PFk"}, 12, 0),
         ({"firers": "4-6-7 PF"}, 16, 0),
-        ({"weapon": "sN"}, 16, 2),
+        ({"weapon": "sN", "at": "8-3-8 FT"}, 16, 0),
         ({"weapon": "canister", "caliber": 37, "range": 2}, 12, 2),
         ({"weapon": "canister", "caliber": 75, "range": 2}, 20, 2),
         ({"weapon": "canister", "caliber": 105, "range": 2}, 24, 2),
@@ -56,7 +60,10 @@ def test_a22_6111_a_colored_6_breaks_the_thrower_of_a_molotov_and_voids_its_fire
     [
         ({"firers": "FT", "range": 1}, 8),
         ({"firers": "FT", "range": 2, "target": "CE"}, 5),
-        ({"firers": "FT", "range": 1, "at": "2/1 OT", "target_facing": "rear"}, 11),
+        ({"firers": "FT", "range": 1, "at": "2/1 OT", "target_facing": "rear"}, 12),
+        ({"firers": "FT", "range": 1, "at": "2/1 OT", "target": "BU"}, 10),
+        ({"firers": "4-6-7 MOL", "range": 1, "at": "2/1 OT"}, 8),
+        ({"firers": "4-6-7 MOL", "range": 0}, 7),
         ({"firers": "4-6-7 MOL", "range": 1, "target": "moving"}, 4),
     ],
 )
@@ -85,7 +92,10 @@ def test_b28_42_a_kia_by_anti_personnel_mines_immobilizes_an_afv():
     [
         ({"vehicle_mgs": "3/5"}, 16, -1),
         ({"vehicle_mgs": "3/5", "firer": "overrun non-stopped", "target": "concealed", "terrain": "woods"}, 8, 1),
-        ({"firer_vehicle": "unarmored", "terrain": "foxhole"}, 1, 4),
+        ({"firer_vehicle": "unarmored", "terrain": "foxhole"}, 1, 3),
+        ({"terrain": "shellholes"}, 4, 0),
+        ({"hexside": "wall"}, 4, 1),
+        ({"hexside": "wall", "terrain": "woods"}, 4, 2),
         ({"firer_vehicle": "1/1 OT", "firers": "4-6-7"}, 8, -1),
         ({"at": "unarmored", "target": "motion"}, 4, 2),
     ],
@@ -111,3 +121,101 @@ def test_d7_1_an_overrun_has_its_own_firepower_and_modifiers(fields, firepower, 
 def test_c_7_he_takes_heavy_payload_and_doubles_for_a_critical_hit(fields, column, drm):
     numbers = totals(fire(weapon="HE", **fields))
     assert (numbers["column"], numbers["drm"]) == (column, drm)
+
+
+def test_c7_35_a_12_to_kill_is_a_dud_even_for_flame():
+    answer = fire(firers="FT", range=1, at="2/1 OT", target_facing="rear", dice=[6, 6])
+    assert "destroyed" not in odds(answer, "vehicle")
+
+
+@pytest.mark.parametrize(
+    ("fields", "drm"),
+    [
+        ({}, 1),
+        ({"range": 0}, -1),
+        ({"height": -1}, 0),
+        ({"height": -1, "at": "2/1 OT"}, -2),
+        ({"drm": -2}, -1),
+        ({"weapon": "thrown DC", "phase": "AFPh", "firer": "CX non-stopped", "target": "motion CE"}, 9),
+    ],
+)
+def test_c7_346_each_modifier_of_the_position_roll(fields, drm):
+    assert totals(fire(**{"weapon": "DC", "at": "18/8", **fields}))["position_drm"] == drm
+
+
+def test_c7_346_the_position_roll_picks_hull_or_turret_even_when_well_placed():
+    assert "well placed on the turret" in story(fire(weapon="DC", at="18/8", dice=[1, 2]))
+    numbers = totals(fire(weapon="DC", at="18/8", target_turret_facing="rear"))
+    assert [numbers[f"to_kill_{name}"] for name in ("hull", "turret", "best", "best_turret")] == [-2, 9, 12, 13]
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"firers": "FT", "range": 1, "hindrance": 1},
+        {"firers": "4-6-7 MOL 9-2", "range": 1},
+        {"weapon": "thrown DC", "firer": "CX", "drm": -2},
+    ],
+)
+def test_d_8a_an_attack_aimed_at_an_afv_gives_its_crew_only_the_ce_drm(fields):
+    assert totals(fire(at="18/8", target="CE", terrain="stone building", **fields))["drm"] == 2
+
+
+def test_a22_612_infantry_beside_the_afv_do_not_take_the_molotov():
+    numbers = totals(fire(firers="3-3-7 MOL", nation="partisan", range=1, at=["1/1 OT", "4-6-8"]))
+    assert (numbers["to_kill"], numbers["firepower"]) == (8, 10)
+    assert (numbers["unit_1_column"], numbers["unit_1_drm"]) == (6, 1)
+
+
+@pytest.mark.parametrize(("fields", "firepower"), [({"firer": "pinned"}, 4), ({"phase": "SFF"}, 4), ({}, 12)])
+def test_a22_611_a_molotov_needs_an_unpinned_unit_and_a_first_shot(fields, firepower):
+    assert totals(fire(firers="4-6-7 MOL", range=1, **fields))["firepower"] == firepower
+
+
+def test_a23_7_a_set_dc_fails_sooner_for_each_enemy_and_has_no_position_roll():
+    assert totals(fire(weapon="set DC", at="4-4-7 4-4-7"))["breakdown"] == 10
+    answer = fire(weapon="set DC", at="18/8", target="CE")
+    assert totals(answer)["drm"] == -1
+    assert "position_drm" not in totals(answer)
+
+
+def test_c13_36_a_panzerfaust_has_no_effect_on_a_12():
+    assert fire(weapon="PF", dice=[6, 6])["outcome"]["result"] == "none"
+
+
+def test_b28_42_an_unarmored_rear_alone_does_not_open_an_afv_to_mines():
+    assert "destroyed" not in odds(fire(weapon="A-P mines", firepower=8, at="4/2/unarmored"), "vehicle")
+    assert "destroyed" in odds(fire(weapon="A-P mines", firepower=8, at="4/0"), "vehicle")
+    assert totals(fire(weapon="A-P mines", firepower=8, at="2/1 OT"))["drm"] == 0
+
+
+def test_a8_26_a_wall_lowers_residual_fp_even_where_other_cover_is_better():
+    assert totals(fire(firepower=16, phase="DFF", terrain="stone building", hexside="wall"))["residual"] == 4
+
+
+def test_a9_7_the_atr_has_one_breakdown_number_and_the_answer_calls_it_unconfirmed():
+    for answer in (fire(weapon="ATR", range=3), ask("asl.shot", gun="German ATR", at="1/1", range=3)):
+        assert totals(answer)["breakdown"] == 12
+        assert "unconfirmed" in remarks(answer)
+
+
+@pytest.mark.parametrize(
+    ("fields", "rule"),
+    [
+        ({"weapon": "thrown DC", "height": 1}, "A23.6"),
+        ({"weapon": "thrown DC", "phase": "DFPh", "firer": "first-fire"}, "A23.63"),
+        ({"weapon": "thrown DC", "firers": "8-3-8 pinned"}, "A7.81"),
+        ({"weapon": "canister", "caliber": 75, "range": 4}, "C8.4"),
+        ({"firers": "4-6-7 LMG MOL", "range": 1}, "A22.611"),
+        ({"firers": "hero MMG", "range": 1, "phase": "SFF"}, "A9.3"),
+        ({"firers": "MMG", "range": 0, "firer": "spraying"}, "A9.5"),
+        ({"vehicle_mgs": "3/5", "firer_vehicle": "PzKpfw IVH", "range": 2, "firer": "spraying"}, "A9.5"),
+        ({"group": [{"firers": "4-6-7 berserk"}, {"firers": "4-6-7"}], "range": 2}, "A7.54"),
+    ],
+)
+def test_a_weapon_used_against_its_rule_is_refused(fields, rule):
+    assert fire(**fields)["refusal"]["rule"] == rule
+
+
+def test_a22_612_a_molotov_alone_leaves_infantry_beside_the_afv_unharmed():
+    assert fire(firers="MOL", range=1, at=["11/6", "4-4-7"])["outcome"]["unit_1"] == "unharmed"

@@ -38,7 +38,7 @@ def cover_of(
     elif target.kind != "vehicle":
         options.append((ground.tem - overlooked_by, attack.terrain, ground.rule))
     hexside = charts.terrain["hexsides"][attack.hexside] - indirect - overlooked_by if attack.hexside else 0
-    if attack.range == 0:
+    if attack.range == 0 and ("overrun" not in attack.firer or target.kind == "vehicle"):
         hexside = 0
 
     if (

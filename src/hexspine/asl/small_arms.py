@@ -51,8 +51,12 @@ def read_against(
     ignores_cover: bool = False,
     ignores_movement: bool = False,
     harms_armor: bool = False,
+    unmodified: bool = False,
 ) -> Reading:
-    """`firer` gives the modifiers that the firer brings against each target."""
+    """`firer` gives the modifiers that the firer brings against each target.
+
+    An attack that `harms_armor` is aimed at the AFV, so only the CE DRM modifies it against the crew (D.8A).
+    """
     drms: dict[Target, Tally] = {}
     covers: dict[Target, Cover] = {}
     star_line, crew_drm, protected = False, None, False
@@ -62,16 +66,19 @@ def read_against(
             cover = cover._replace(tem=0)
         drm = drms[target] = Tally("IFT DRM", "A7.3").include(firer(target)).add(hindrance, "hindrances", "A6.7")
         if target.kind == "vehicle" and location.vehicle:
-            star_line, crew_drm, protected = _against_vehicle(
-                attack, location.vehicle, cover, drm, remarks, ignores_cover
-            )
+            if harms_armor and not (
+                faces_with_no_armor(location.vehicle, attack) or is_open_from_above(location.vehicle, attack)
+            ):
+                drm = drms[target] = Tally("IFT DRM", "D.8A")
+                cover = cover._replace(tem=0)
+            star_line, crew_drm, protected = _against_vehicle(attack, location.vehicle, cover, drm, remarks, unmodified)
             if not (star_line or harms_armor):
                 remarks.note(
                     "This fire cannot harm armor or a buttoned-up crew (A7.307)."
                     if crew_drm is None
                     else "This fire cannot harm armor: it attacks only the exposed crew (A7.307, D.8)."
                 )
-        else:
+        elif not unmodified:
             shield = gunshield_of(attack, location, remarks) if target.kind == "gun" and not ignores_cover else 0
             if shield > cover.tem:
                 drm.add(shield, "gunshield", "C11.5")
@@ -86,7 +93,7 @@ def read_against(
 
 
 def _against_vehicle(
-    attack: Attack, vehicle: Vehicle, cover: Cover, drm: Tally, remarks: Remarks, ignores_cover: bool
+    attack: Attack, vehicle: Vehicle, cover: Cover, drm: Tally, remarks: Remarks, unmodified: bool
 ) -> tuple[bool, int | None, bool]:
     lowered = min(CREW_EXPOSED, is_open_from_above(vehicle, attack))
     bare = faces_with_no_armor(vehicle, attack)
@@ -95,7 +102,7 @@ def _against_vehicle(
         remarks.note("This fire meets no armor, so the AFV counts as unarmored (A7.307, D5.311).")
     tem = 0 if cover.label == attack.hexside else cover.tem
     exposure = crew_exposure(vehicle, attack, NO_COLUMN, remarks, tem=tem, bare=bare, lowered=lowered)
-    protection = 0 if ignores_cover or exposure is None else exposure.drm
+    protection = 0 if unmodified or exposure is None else exposure.drm
     crew_drm = drm.total + protection + attack.drm if attack.total_drm is None else attack.total_drm
     if star_line:
         drm.add(cover.tem, cover.label, cover.rule)

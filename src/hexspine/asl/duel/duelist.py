@@ -138,6 +138,8 @@ class Plight(NamedTuple):
     pinned: bool = False
     stack: tuple[Listed | None, ...] = ()
     """Infantry who fire, as they now are. None stands for one who no longer can."""
+    has_turned: bool = False
+    """It changed its Covered Arc before it was pinned, as it no longer could (A7.81)."""
 
 
 def as_listed(unit: Unit) -> Listed | None:
@@ -161,6 +163,10 @@ def after_being_shot(side: Side, plight: Plight, charts: Charts) -> Act | None:
             else gun and gun.on_vehicle and not gun.open_topped
         )
         changes["firer"] = side.firer - {"CE"} if buttons_up else side.firer | {"pinned"}
+        if plight.has_turned and side.hexspines and not buttons_up:
+            steps = duelist(side, False, charts).total.steps
+            turning = sum(int(step.change) for step in steps if step.label.startswith("Case A"))
+            changes |= {"hexspines": 0, "drm": side.drm + turning}
     if plight.stack and isinstance(side, FireFields):
         stack = _restacked(stack_of(side), plight.stack)
         if side.group:

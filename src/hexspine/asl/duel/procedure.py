@@ -77,6 +77,8 @@ def fight(dice: Dice, contest: Contest, first: str | None) -> Dueled:
     leads = int(first == "defender")
     groups: list[Group[Any]] = [Group(), Group()]
     plight, groups[leads] = dice.call(_take_turn, contest, leads, Plight(), faces[leads], first != "simultaneous")
+    if plight.pinned and faces[0]:
+        plight = plight._replace(has_turned=True)
     _, groups[1 - leads] = dice.call(_take_turn, contest, 1 - leads, plight, faces[1 - leads], False)
     return Dueled(first, Group([*groups[0], *groups[1]]))
 

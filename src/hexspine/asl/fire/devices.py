@@ -5,12 +5,13 @@ from typing import NamedTuple
 from hexspine.asl.charts import Column, from_each
 from hexspine.asl.cover import cover_of, gunshield_of
 from hexspine.asl.fire import armor
+from hexspine.asl.fire.fields import FireFields
 from hexspine.asl.fire.firers import FIRES_ALONE, Source
-from hexspine.asl.fire.plan import Numbers, Plan, add_columns, breakdown_number, column_of
+from hexspine.asl.fire.plan import Numbers, Plan, add_columns, breakdown_number, column_of, hexside_drm, turning_drm
 from hexspine.asl.fire.procedure import Effect, Volley
 from hexspine.asl.fire.ranks import Ranks
 from hexspine.asl.fire.upkeep import Trigger
-from hexspine.asl.firepower import multiplied, residual_firepower, target_factors
+from hexspine.asl.firepower import multiplied, positive_steps, residual_firepower, target_factors, vehicle_factors
 from hexspine.asl.location import Blast, VehicleBlast
 from hexspine.asl.modifiers import add_exposure, add_handicaps, add_movement, as_the_players_rule, check_line_of_sight
 from hexspine.asl.ordnance.handling import MARKERS
@@ -26,6 +27,7 @@ from hexspine.core.tally import Amount, Tally
 BACKBLAST = Roll("Backblast", (6,))
 HEAVIEST_COLUMN_MM = 200
 HEAVY_PAYLOAD_MM = 50
+CANISTER_RANGE = 3
 
 
 class Device(NamedTuple):
@@ -37,17 +39,25 @@ class Device(NamedTuple):
 
 _HEAT = Device("C8.31", "", "This is the effect of a hit, whose modifiers went on the To Hit roll: ask asl.shot.")
 DEVICES = {
-    "DC": Device("A23.1", "terrain concealment firer"),
+    "DC": Device(
+        "A23.1", "terrain concealment firer", "This DC is Placed, and goes off in the AFPh; or give weapon 'thrown DC'."
+    ),
     "thrown DC": Device(
         "A23.6",
         "terrain hexside movement concealment firer",
-        "A thrown DC also attacks the thrower's Location, on a DR of its own at +3 (A23.6): ask with drm 3 for that.",
+        "A thrown DC also attacks the thrower's Location, unless that is two levels higher, on a DR of its own at +3, "
+        "with +1 more on the move and +1 in the AFPh (A23.6, A23.62): ask with weapon DC and that drm.",
     ),
-    "set DC": Device("A23.71", "concealment", "The NTC that a set DC needs is taken as passed (A23.72)."),
+    "set DC": Device("A23.71", "concealment", "The NTC that a set DC needs is taken as passed (A23.7)."),
     "A-P mines": Device("B28.41", "", "Mines attack a unit both as it enters the hex and as it leaves (B28.41)."),
     "A-T mines": Device("B28.52", ""),
     "backblast": Device("C13.81", "", "Backblast is read on one die, against everyone in the firer's Location."),
-    "sN": Device("D13.34", "terrain movement concealment", "A DR above its usage number is no attack (D13.34)."),
+    "sN": Device(
+        "A11.622",
+        "concealment",
+        "It fires in the CCPh from a buttoned-up AFV, at friend and foe. A DR above its usage number has no effect, "
+        "which these odds leave out (A11.622).",
+    ),
     "canister": Device("C8.4", "terrain hexside hindrance movement concealment firer", "Its supply is in asl.shot."),
     "residual": Device("A8.22", "terrain hindrance movement", "Only smoke in the hex itself hinders Residual FP."),
     **dict.fromkeys(("PF", "PFk", "BAZ", "PSK", "PIAT"), _HEAT),
@@ -68,20 +78,23 @@ def plan_device(name: str, ranks: Ranks, location: Location) -> Plan:
     heeds = device.heeds.split()
     if device.remark:
         remarks.note(device.remark)
-    seen = attack if "hexside" in heeds else attack.model_copy(update={"hexside": None, "height": 0})
-    if name == "residual":
-        seen = seen.model_copy(update={"phase": "DFF"})
+    if name in ("PF", "PFk") and len(location.slots) > 1:
+        remarks.note(f"A {name} strikes one unit, here the first listed: Random Selection usually picks it (C13.31).")
+    positioned = name in ("DC", "thrown DC")
+    if positioned:
+        attack = armor.from_the_same_hex(attack, "A23.5", remarks)
     hindrance = attack.hindrance * ("hindrance" in heeds)
     check_line_of_sight(hindrance * (name != "residual"))
     words = ranks.words.union(*(listed.words for listed in attack.firers))
     own = _own_drm(name, ranks, words)
     vehicle = location.vehicle
-    armored = vehicle if vehicle and not faces_with_no_armor(vehicle, attack) else None
+    armored = vehicle if positioned and vehicle and not faces_with_no_armor(vehicle, attack) else None
     reading = read_against(
-        *(seen, location, lambda _: own, hindrance, charts, remarks),
+        *(_as_it_is_felt(name, attack, bool(armored)), location, lambda _: own, hindrance, charts, remarks),
         ignores_cover="terrain" not in heeds,
         ignores_movement="movement" not in heeds,
-        harms_armor="DC" in name or "mines" in name,
+        harms_armor=positioned or "mines" in name,
+        unmodified=name in ("backblast", "sN"),
     )
     firepowers = {target: _firepower(name, ranks, target) for target in reading.drms}
     columns = {target: column_of(ranks, firepower.total) for target, firepower in firepowers.items()}
@@ -95,24 +108,47 @@ def plan_device(name: str, ranks: Ranks, location: Location) -> Plan:
     if "mines" in name and vehicle:
         volley = _mined(name, volley, ranks, location, reading, columns[location.targets[0]])
     elif "DC" in name:
-        volley = volley._replace(dud=_dud_number(ranks, numbers))
+        dud = _dud_number(name, ranks, location, numbers)
+        volley = volley._replace(dud=dud, dud_rule="A23.4" if positioned else "A23.7")
         if armored:
+            remarks.assume("the DC is aimed at the AFV")
             charge, more = armor.charge(name == "thrown DC", words, armored, attack, charts, remarks)
             halved = {target: charts.column(firepower.total / 2) for target, firepower in firepowers.items()}
             botched = _effect(name, reading, location, halved)._replace(on_vehicle=None)
             volley = volley._replace(effects=(effect, effect, botched, botched), charge=charge)
             numbers |= more
+    elif name in ("PF", "PFk"):
+        volley = volley._replace(dud=armor.DUD, dud_rule="C13.36")
     if attack.is_first_fire and name in ("thrown DC", "set DC", "canister"):
-        numbers["residual"] = residual_firepower(columns[location.targets[-1]], hindrance, charts)
+        outside = hindrance + hexside_drm(attack, charts) * ("hexside" in heeds) + positive_steps(own)
+        numbers["residual"] = residual_firepower(columns[location.targets[-1]], outside, charts)
+        if name == "thrown DC":
+            remarks.note("Our reading: the DRM for throwing a DC lowers its Residual FP (A8.26).")
     if name in ("thrown DC", "canister") or device is _HEAT:
         volley = volley._replace(trigger=Trigger(marker=MARKERS[attack.phase]))
     return Plan(volley, numbers)
+
+
+def _as_it_is_felt(name: str, attack: FireFields, has_position_roll: bool) -> FireFields:
+    """The attack without what does not bear on this device's IFT roll."""
+    changes: dict[str, object] = {} if "hexside" in DEVICES[name].heeds else {"hexside": None, "height": 0}
+    if name == "residual":
+        changes["phase"] = "DFF"
+    if "mines" in name:
+        changes["target"] = attack.target - {"CE"} | {"BU"}
+    if DEVICES[name] is _HEAT:
+        changes |= {"target": attack.target - {"cavalry", "motorcyclist"}, "target_overstacked": 0}
+    if has_position_roll:
+        changes |= {"drm": 0, "total_drm": None}
+    return attack.model_copy(update=changes)
 
 
 def _check(name: str, ranks: Ranks, location: Location) -> None:
     attack = ranks.attack
     if DEVICES.get(name) is _HEAT and location.vehicle:
         raise MalformedError(f"firers: a {name} needs To Hit and To Kill rolls at a vehicle. Ask asl.shot, gun {name}.")
+    is_spent = attack.phase in ("SFF", "FPF") or ranks.words & {"first-fire", "final-fire"}
+    is_pinned = "pinned" in ranks.words or any("pinned" in listed.words for listed in attack.firers)
     if attack.firers and "DC" not in name and DEVICES.get(name) is not _HEAT:
         raise MalformedError(f"firers: no unit takes part in an attack by {name}")
     for applies, reason, rule in (
@@ -121,9 +157,12 @@ def _check(name: str, ranks: Ranks, location: Location) -> None:
         (name == "A-P mines" and attack.firepower not in (6, 8, 12), "a minefield has 6, 8 or 12 factors", "B28.1"),
         (name == "residual" and attack.firepower not in (1, 2, 4, 6, 8, 12), "no such Residual FP exists", "A8.2"),
         (name in ("DC", "thrown DC") and (attack.range or 0) > 1, "a DC reaches the next hex at most", "A23.3"),
-        (name in ("DC", "thrown DC") and "pinned" in ranks.words, "a pinned unit cannot use a DC", "A7.81"),
-        (name == "sN" and attack.range, "a close-defense weapon attacks only in its own hex", "D13.34"),
-        (name == "canister" and not 0 < (attack.range or 0) <= 7, "canister has a range of 1 to 7", "C8.4"),
+        (name in ("DC", "thrown DC") and is_pinned, "a pinned unit cannot use a DC", "A7.81"),
+        (name == "thrown DC" and attack.height > 0, "a DC cannot be thrown up a level", "A23.6"),
+        (name == "thrown DC" and is_spent, "a unit marked First or Final Fire cannot throw a DC", "A23.63"),
+        (name == "sN" and attack.range, "a close-defense weapon attacks only in its own hex", "A11.622"),
+        (name == "canister" and not 0 < (attack.range or 0) <= CANISTER_RANGE, "canister reaches 1 to 3 hexes", "C8.4"),
+        (name == "canister" and attack.range == 1 and attack.height, "adjacent canister stays on its level", "C8.41"),
         (attack.leader and name != "canister", f"leadership does not apply to the effect of {name}", "A7.531"),
     ):
         if applies:
@@ -132,12 +171,14 @@ def _check(name: str, ranks: Ranks, location: Location) -> None:
 
 def _own_drm(name: str, ranks: Ranks, words: frozenset[str]) -> Tally:
     attack = ranks.attack
-    drm = Tally("", "")
+    drm = turning_drm(ranks, main_gun=True) if name == "canister" else Tally("", "")
     if "firer" in DEVICES[name].heeds:
-        add_handicaps(drm, words if name == "canister" else words & {"CX"}, attack.overstacked * (name == "canister"))
+        add_handicaps(drm, words & {"CX"} if name == "DC" else words, attack.overstacked * (name != "DC"))
     if name == "thrown DC":
         drm.add(2, "thrown", "A23.6").add(int(attack.is_advancing_fire), "thrown in the AFPh", "A23.62")
-        drm.add(int("non-stopped" in words or "mounted" in words), "thrown on the move", "A23.6")
+        drm.add(int("non-stopped" in words), "thrown on the move", "A23.6")
+        if "mounted" in words and "non-stopped" not in words:
+            ranks.remarks.assume("it is thrown from a stopped vehicle (for cavalry give non-stopped; A23.6)")
     return drm.add(-3 * (name == "set DC"), "a set DC", "A23.71").add(attack.leader or 0, "armor leader", "D3.44")
 
 
@@ -149,8 +190,15 @@ def _firepower(name: str, ranks: Ranks, target: Target) -> Amount:
     else:
         base = chart.get({"thrown DC": "DC", "A-T mines": "A-T mine"}.get(name, name), attack.firepower)
     firepower = Amount("Firepower", device.rule).add(base, name, device.rule)
-    if name == "canister" and attack.range == 1:
-        firepower.times(0.5, "the hex next to the firer", "C8.41")
+    if name == "canister":
+        multiplied(firepower, vehicle_factors(attack))
+        for applies, label, rule in (
+            (attack.range == 1, "the hex next to the firer", "C8.41"),
+            ("intensive" in ranks.words, "Intensive Fire", "C8.4"),
+            ("pinned" in ranks.words, "pinned", "A7.81"),
+        ):
+            if applies:
+                firepower.times(0.5, label, rule)
     return multiplied(firepower, target_factors(attack, target.concealed) if "concealment" in device.heeds else [])
 
 
@@ -177,18 +225,26 @@ def _mined(name: str, volley: Volley, ranks: Ranks, location: Location, reading:
         harm = armor.anti_personnel_mines(column, drm.total)
     else:
         line = "star"
-    ranks.remarks.note("What mines do to a vehicle's Passengers, Riders and surviving crew is not covered (B28.43).")
+    ranks.remarks.note(
+        "If mines immobilize it they also attack its exposed Passengers and Riders, and its crew if it counts as "
+        "unarmored (B28.43); that is not covered."
+    )
     blast = VehicleBlast("star" if line == "star" else "immune", column, drm.total, False, None)
     return volley._replace(effects=(Effect(blast, volley.effects[0].blasts, harm),) * 4)
 
 
-def _dud_number(ranks: Ranks, numbers: Numbers) -> int:
+def _dud_number(name: str, ranks: Ranks, location: Location, numbers: Numbers) -> int:
     attack = ranks.attack
     charge = next((source for source in ranks.sources if source.name == "DC"), None)
     if charge is None:
         row = ranks.charts.data["weapons"]["carried"]["DC"]
         charge = Source("", "DC", 0, 0, ranks.post, ranks.user, attack.firer, breakdown=row["breakdown"])
     numbers["breakdown"] = number = breakdown_number(ranks, charge)
+    if name == "set DC":
+        enemies = sum(unit is None or unit.counter.size != "dummy" for unit in location.occupants.units)
+        number.add(-enemies, "one for each enemy Infantry unit there", "A23.7")
+        if None in location.occupants.units:
+            ranks.remarks.assume("one enemy unit is there (each makes a set DC likelier to fail)")
     return number.total
 
 

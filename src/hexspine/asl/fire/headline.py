@@ -37,7 +37,7 @@ def what_to_roll(volley: Volley) -> list[str]:
         return [f"roll for the DC's position at {volley.charge.drm:+}: it can harm the AFV on a Final 8 or less."]
     parts = [f"a mine goes off on a die of {volley.mine_factors} or less."] if volley.mine_factors else []
     words = f"roll {'one die ' * (len(volley.roll.faces) == 1)}on {reading_of(steady)}"
-    if first:
+    if first and first.column.firepower:
         checks = [row for row, result in enumerate(first.column.results) if RESULTS.index(result) >= 2]
         most = checks[-1] - first.drm
         words += ": any roll is a NMC or worse" if most >= 12 else f": NMC or worse on {most} or less" * (most >= 2)

@@ -2,8 +2,8 @@
 
 from typing import Any, NamedTuple
 
-from hexspine.asl.charts import Column
-from hexspine.asl.fire.armor import Harm, flame
+from hexspine.asl.charts import Charts, Column
+from hexspine.asl.fire.armor import Harm, flame, from_the_same_hex
 from hexspine.asl.fire.fields import FireFields
 from hexspine.asl.fire.firers import HEAVY, MACHINE_GUNS, Firer, Source
 from hexspine.asl.fire.procedure import Effect, Residue, Volley
@@ -43,6 +43,10 @@ def plan_volley(ranks: Ranks, location: Location) -> Plan:
     attack, charts, remarks = as_the_group_sees_it(ranks), ranks.charts, ranks.remarks
     names = [source.name for source in ranks.sources]
     hot = next((source for source in ranks.sources if source.name in ("FT", "MOL")), None)
+    if "MOL" in names:
+        attack = from_the_same_hex(attack, "A22.612", remarks)
+    vehicle = location.vehicle
+    armored = vehicle if hot and vehicle and not faces_with_no_armor(vehicle, attack) else None
     firer = firer_drm(ranks)
     reading = read_against(
         *(attack, location, lambda target: _drm_against(ranks, firer, target), attack.hindrance, charts, remarks),
@@ -50,7 +54,11 @@ def plan_volley(ranks: Ranks, location: Location) -> Plan:
         harms_armor=hot is not None,
     )
     cowering = ranks.columns_lost_to_cowering()
-    firepowers = {target: firepower_against(ranks, ranks.sources, target) for target in reading.drms}
+    small_arms = [source for source in ranks.sources if source.name != "MOL"]
+    firepowers = {
+        target: firepower_against(ranks, small_arms if armored and target.kind != "vehicle" else ranks.sources, target)
+        for target in reading.drms
+    }
     numbers: Numbers = {}
     location.add_numbers(numbers, "firepower", firepowers)
     columns = {target: column_of(ranks, firepower.total) for target, firepower in firepowers.items()}
@@ -58,14 +66,19 @@ def plan_volley(ranks: Ranks, location: Location) -> Plan:
     location.add_numbers(numbers, "drm", reading.drms)
 
     on_armor = None
-    vehicle = location.vehicle
-    if hot and vehicle and not faces_with_no_armor(vehicle, attack):
-        on_armor, numbers["to_kill"] = flame(hot.name, hot.post.range > 1, vehicle, attack, charts, remarks)
+    if hot and armored:
+        on_armor, numbers["to_kill"] = flame(hot.name, hot.post.range > 1, armored, attack, charts, remarks)
     effects = _effects(ranks, location, reading, firepowers, cowering, on_armor)
     thrower = hot.firer if hot and hot.name == "MOL" else None
     if "MOL" in names:
         remarks.assume("the MOL Check has been passed (A22.611); a colored 6 breaks the thrower and voids its FP")
-        rest = [source for source in ranks.sources if source.name != "MOL" and source.firer != thrower]
+        remarks.note(
+            "A MOL cannot cross a woods or orchard hexside (A22.611). In Burnable Terrain a colored 1 puts a Flame on "
+            "the target, and a colored 6 on the thrower (A22.6111)."
+        )
+        if thrower and thrower.unit.counter.size not in ("squad", "leader"):
+            remarks.note(f"Our reading: the {thrower.listed.counter} keeps its own FP beside a MOL (A22.611, A7.352).")
+        rest = [source for source in small_arms if thrower is None or source.firer != thrower]
         lessened = {target: firepower_against(ranks, rest, target) for target in reading.drms}
         effects += _effects(ranks, location, reading, lessened, cowering, None)
 
@@ -74,8 +87,7 @@ def plan_volley(ranks: Ranks, location: Location) -> Plan:
     residue = None
     if attack.is_first_fire:
         target = location.targets[-1]
-        cover = reading.covers[target]
-        outside = positive_steps(firer) + attack.hindrance + (cover.tem if cover.label == attack.hexside else 0)
+        outside = positive_steps(firer) + attack.hindrance + hexside_drm(attack, charts) * (names != ["FT"])
         shares = tuple(0 if source.name == "ATR" else share_of(source, ranks, target) for source in weapons)
         left = firepowers[target].total - sum(share_of(each, ranks, target) for each in weapons if each.name == "ATR")
         numbers["residual"] = residual_firepower(charts.column(left), outside, charts)
@@ -83,6 +95,14 @@ def plan_volley(ranks: Ranks, location: Location) -> Plan:
     exposed, checkers = _exposed(ranks, thrower)
     _remark(ranks, location)
     return Plan(Volley(effects, trigger, exposed, residue), numbers, checkers)
+
+
+def hexside_drm(attack: FireFields, charts: Charts) -> int:
+    """What a wall or hedge takes from Residual FP, even where the target claims other cover (A8.26)."""
+    if not attack.hexside or attack.range == 0:
+        return 0
+    overlooked_by = 0 if attack.range is None else max(0, -attack.height - attack.range)
+    return max(0, int(charts.terrain["hexsides"][attack.hexside]) - overlooked_by)
 
 
 def column_of(ranks: Ranks, firepower: float) -> Column:
@@ -124,12 +144,12 @@ def _effects(
     )
 
 
-def turning_drm(ranks: Ranks) -> Tally:
-    """Case A, which a vehicle's bow and coaxial machine guns take on the IFT (D3.52)."""
+def turning_drm(ranks: Ranks, main_gun: bool = False) -> Tally:
+    """Case A, which canister and a vehicle's bow and coaxial machine guns take on the IFT (D3.52)."""
     attack = ranks.attack
     drm = Tally("Case A", "C5.1")
     names = {source.name for source in ranks.sources}
-    if attack.hexspines and attack.phase != "MPh" and names & {"BMG", "CMG"}:
+    if attack.hexspines and attack.phase != "MPh" and (main_gun or names & {"BMG", "CMG"}):
         gun = attack.firer_vehicle and attack.firer_vehicle.gun
         mount = "NT" if "BMG" in names else gun.mount if gun else "T"
         ranks.remarks.assume("the whole vehicle turns, for its BMG" if "BMG" in names else f"the turret is {mount}")
@@ -167,7 +187,10 @@ def _drm_against(ranks: Ranks, firer: Tally, target: Target) -> Tally:
         if target.kind == "vehicle":
             drm.add(2 * ("motion" in attack.target), "overrun of a vehicle in Motion", "D7.12")
         else:
-            drm.add(-("open" in ground.traits), "overrun in Open Ground", "D7.15")
+            is_dug = attack.terrain in ("foxhole", "trench", "shellholes")
+            if is_dug:
+                ranks.remarks.assume(f"the {attack.terrain} hex is otherwise Open Ground (if not, add drm 1)")
+            drm.add(-("open" in ground.traits or is_dug), "overrun in Open Ground", "D7.15")
             if attack.terrain in ("foxhole", "trench"):
                 drm.add(OVERRUN_FOXHOLE - ground.tem, f"a {attack.terrain} is +4 against an overrun", "B27.3")
     return drm
@@ -219,7 +242,10 @@ def rate_of_fire(ranks: Ranks, source: Source) -> Tally:
 def breakdown_number(ranks: Ranks, source: Source) -> Tally:
     is_spent = source.name in ("FT", "DC")
     number = Tally(f"Breakdown, {source.name}", "A9.7")
-    number.start(source.breakdown, "its X#" if is_spent else "its B#", "A22.5" if is_spent else "A9.7")
+    rule = {"FT": "A22.5", "DC": "A23.4"}.get(source.name, "A9.7")
+    number.start(source.breakdown, "its X#" if is_spent else "its B#", rule)
+    if source.name == "ATR":
+        ranks.remarks.note("The ATR's B# is unconfirmed, and taken as the usual 12 (A9.7): check its counter.")
     number.add(-2 * _is_sustained(ranks, source), "Sustained Fire", "A9.3")
     number.add(-2 * ("captured" in source.words), "captured", "A21.11")
     if is_spent:
@@ -260,9 +286,22 @@ def _remark(ranks: Ranks, location: Location) -> None:
         remarks.note("Spraying Fire reads the same DR against the second Location: ask again for that one (A9.5).")
     if "overrun" in words:
         remarks.note(
-            "An overrun with no weapon to break down immobilizes the vehicle on an Original 12 (D7.17). A wall or "
-            "hedge counts if the vehicle came in across it: add it as drm. Reaction Fire is not covered."
+            "On an Original 12 the main gun may be the weapon that breaks down, and a vehicle with no weapon to break "
+            "is immobilized (D7.17); these odds leave both out. Halve the FP if the vehicle is stopped by Immobility "
+            "or destroyed first (D7.11). Reaction Fire is not covered."
         )
+        if attack.hexside:
+            remarks.assume(f"the vehicle comes in across the {attack.hexside} (D7.15)")
+    elif attack.vehicle_mgs:
+        gun = attack.firer_vehicle and attack.firer_vehicle.gun
+        if gun and gun.kind == "MG":
+            remarks.note("A machine gun that is the main armament has ROF and Final Fire, left out here: ask asl.shot.")
+        if attack.firers or attack.group:
+            remarks.assume("the vehicle is a CE halftrack or Carrier, or the firers ride in or on it (D6.64)")
+    if "spraying" in words and attack.vehicle_mgs:
+        remarks.assume("the machine gun is the vehicle's main armament, as no other can spray (A9.5)")
+    if any(source.name == "FT" for source in ranks.sources) and attack.hindrance:
+        remarks.note("Hindrances modify a flamethrower's IFT roll (A22.2): the card's FT NA is about TEM.")
     if len(ranks.posts) > 1:
         remarks.assume("the Locations form a chain, each ADJACENT to the next (A7.5)")
     vehicle = location.vehicle

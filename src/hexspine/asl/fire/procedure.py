@@ -42,7 +42,8 @@ class Volley(NamedTuple):
     residue: Residue | None = None
     roll: Roll = IFT
     dud: int = 99
-    """The Original DR on which a DC fails to go off."""
+    """The Original DR on which a DC or a Panzerfaust fails to go off."""
+    dud_rule: str = "A23.4"
     charge: Charge | None = None
     mine_factors: int = 0
 
@@ -69,7 +70,7 @@ def open_fire(dice: Dice, volley: Volley, occupants: Occupants, setting: Setting
     if read.cowered:
         dice.tell("doubles: the attack cowers (A7.9)")
     if read.original >= volley.dud:
-        dice.tell("an Original {}: the DC fails to go off (A23.4)", read.original)
+        dice.tell("an Original {}: it fails to go off ({})", read.original, volley.dud_rule)
         after = untouched(occupants)
     else:
         effect = effect._replace(on_armor=on_armor) if on_armor else effect

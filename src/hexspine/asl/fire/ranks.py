@@ -1,6 +1,6 @@
 """Which of the listed firers may take part, and what sort of fire theirs is (A7.2, A8.3-.4, A9.4)."""
 
-from hexspine.asl.fire.fields import FireFields
+from hexspine.asl.fire.fields import VEHICLE_MGS, FireFields
 from hexspine.asl.fire.firers import HEAVY, MACHINE_GUNS, Firer, Firers, Source
 from hexspine.asl.modifiers import BLOCKING_HINDRANCE, check_line_of_sight
 from hexspine.core.errors import ForbiddenError
@@ -76,6 +76,8 @@ class Ranks:
     def _check(self, source: Source) -> None:
         attack, name, words = self.attack, source.name, source.words
         is_wet = "wet" in self.charts.ground[source.post.terrain].traits
+        main = attack.firer_vehicle and attack.firer_vehicle.gun
+        is_secondary = name in VEHICLE_MGS and main and main.kind != "MG"
         can_spray = source.is_machine_gun or (
             source.firer
             and not source.breakdown
@@ -100,6 +102,13 @@ class Ranks:
                 "for squads whose range is underlined",
                 "A7.34",
             ),
+            ("spraying" in words and is_secondary, "of a vehicle's MGs only its main armament can spray", "A9.5"),
+            ("spraying" in words and not source.post.range, "Spraying Fire cannot strike the firer's Location", "A9.5"),
+            (
+                "berserk" in words and len(attack.group) > 1,
+                "a berserk unit cannot join a fire group of several Locations",
+                "A7.54",
+            ),
             (
                 words & _MARKS and attack.phase in ("PFPh", "MPh", "AFPh"),
                 "First and Final Fire counters belong to the enemy's turn, and a unit fires in one phase only",
@@ -119,11 +128,14 @@ class Ranks:
             return None
         post, kind = source.post, kind_of_fire(self.attack, source.words)
         reach = source.range * (1 if source.name in _SHORT_RANGED else 2)
+        lone_hero = source.is_machine_gun and source.firer and source.firer.unit.counter.size == "hero"
         sustains = kind in ("SFF", "FPF", "again")
         for applies, reason, rule in (
             (post.hindrance >= BLOCKING_HINDRANCE, "has no line of sight through hindrances of +6 or more", "B.10"),
             (post.range > reach, f"reaches {reach} hexes at most, not {post.range}", "A7.22"),
             (source.name == "MOL" and post.height > 1, "is thrown at point blank only", "A22.611"),
+            (source.name == "MOL" and "pinned" in source.words, "cannot be used by a pinned unit", "A7.81"),
+            (source.name == "MOL" and kind in ("SFF", "FPF"), f"cannot be used in {kind}", "A22.611"),
             (
                 source.name in MACHINE_GUNS and post.range > UNDIRECTED_RANGE and not directed,
                 f"needs a leader's direction beyond {UNDIRECTED_RANGE} hexes",
@@ -132,9 +144,10 @@ class Ranks:
             (kind == "SFF" and post.range > source.range, "has Subsequent First Fire only in normal range", "A8.3"),
             (kind == "FPF" and post.range > 1, "has Final Protective Fire only at an adjacent unit", "A8.31"),
             (kind == "again" and post.range > 1, "is marked First Fire, so it fires only at an adjacent unit", "A8.4"),
-            (sustains and source.lone_leader, "has no Sustained Fire in the hands of a lone leader", "A9.3"),
-            (sustains and not source.key.startswith("firer"), "has no Sustained Fire on a vehicle", "A9.3"),
-            (sustains and source.name in ("FT", "ATR"), "fires only once in a Player Turn", "A8.3"),
+            (sustains and (source.lone_leader or lone_hero), "has no Sustained Fire with one man to work it", "A9.3"),
+            (sustains and not source.key.startswith("firer"), "has no Sustained Fire as a secondary weapon", "A9.3"),
+            (sustains and source.name == "FT", "fires only once in a Player Turn", "A22.3"),
+            (sustains and source.name == "ATR", "has, on our reading, no second shot once it is marked", "A8.3"),
         ):
             if applies:
                 return reason, rule
@@ -175,9 +188,15 @@ def _check_attack(attack: FireFields, sources: list[Source]) -> None:
     vehicle = attack.target_vehicle
     exposed = vehicle and ("CE" in attack.target or (vehicle.open_topped and "BU" not in attack.target))
     overruns = "overrun" in words
+    armed = {source.firer for source in sources if source.breakdown and source.firer}
     for applies, reason, rule in (
-        ("intensive" in words, "Intensive Fire is for Guns that fire as ordnance", "C5.6"),
+        ("intensive" in words and attack.weapon != "canister", "Intensive Fire is for Guns", "C5.6"),
         (sum(source.name == "MOL" for source in sources) > 1, "an attack takes one Molotov at most", "A22.611"),
+        (
+            any(each.name == "MOL" and each.firer in armed for each in sources),
+            "a unit that uses a Molotov fires no other weapon",
+            "A22.611",
+        ),
         (overruns and (attack.phase != "MPh" or attack.range), "an overrun is made in the MPh, at range 0", "D7.1"),
         (overruns and (attack.group or attack.weapon), "an overrun is the attack of one vehicle alone", "D7.14"),
         (

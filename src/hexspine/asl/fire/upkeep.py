@@ -123,7 +123,7 @@ def see_to_firers(dice: Dice, original: int, mishap: bool, exposed: Exposed) -> 
     units = list(exposed.units)
     if mishap and exposed.thrower is not None:
         dice.about(exposed.subjects[exposed.thrower])
-        dice.tell("a colored 6: {who} breaks, and its own Location takes a Flame (A22.6111)")
+        dice.tell("a colored 6: {who} breaks, and its own Location takes a Flame if it can burn (A22.6111)")
         units[exposed.thrower] = break_outright(dice, units[exposed.thrower])
     places = [place for place, unit in enumerate(units) if exposed.checks[place] and unit.status != "broken"]
     leads = tuple(units[place].is_leader for place in places)
