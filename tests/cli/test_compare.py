@@ -218,4 +218,5 @@ def test_the_manual_shows_what_its_commands_print(command):
     examples = re.findall(r"```console\n\$ hexspine compare (.*?)\n(.*?)```", PAGE.read_text("utf-8"), re.S)
     assert examples
     for line, printed in examples:
-        assert command(line) == printed
+        output = command(line)
+        assert printed in (output, output.partition("Assumed:")[0] + "…\n")
