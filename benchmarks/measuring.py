@@ -8,7 +8,7 @@ from time import perf_counter
 from typing import Any, NamedTuple
 
 import hexspine
-from hexspine.referee import GAMES, rule_set
+from hexspine.rule_sets import GAMES, rule_set
 
 
 class Row(NamedTuple):

@@ -85,5 +85,5 @@ def brute_force_facts(trial):
     facts = {fact.name: defaultdict(Fraction) for fact in trial.facts}
     for result, chance in results.items():
         for fact in trial.facts:
-            facts[fact.name][fact.read(result if fact.member is None else result[-1][fact.member])] += chance
+            facts[fact.name][str(fact.read(result if fact.member is None else result[-1][fact.member]))] += chance
     return {name: dict(chances) for name, chances in facts.items()}

@@ -6,7 +6,8 @@ from random import Random
 
 import hexspine
 from hexspine.core.odds import sample
-from hexspine.referee import put, record_of, rule_set
+from hexspine.referee import put, record_of
+from hexspine.rule_sets import rule_set
 from tests.helpers import brute_force_facts, odds
 
 
@@ -47,7 +48,7 @@ def check_seeded_rolls_converge(question, samples=4000):
     for fact in trial.facts:
         seen = defaultdict(float)
         for result, count in rolled.weights.items():
-            seen[fact.read(result if fact.member is None else result[-1][fact.member])] += count / rolled.total
+            seen[str(fact.read(result if fact.member is None else result[-1][fact.member]))] += count / rolled.total
         exact = odds(answer, fact.name)
         assert set(seen) <= set(exact)
         assert all(abs(seen[value] - chance) < 2.25 / samples**0.5 for value, chance in exact.items()), fact.name

@@ -11,7 +11,7 @@ import pytest
 
 import hexspine
 from hexspine.cli.main import run
-from hexspine.referee import GAMES
+from hexspine.rule_sets import GAMES
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

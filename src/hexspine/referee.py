@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 from functools import cache
-from importlib import import_module
 from random import Random
 from typing import Any
 
@@ -10,16 +9,9 @@ from hexspine.core.answer import Answer
 from hexspine.core.answering import answer, refused
 from hexspine.core.errors import ForbiddenError, MalformedError
 from hexspine.core.question import Question
-from hexspine.core.ruleset import Game, RuleSet
+from hexspine.core.ruleset import RuleSet
 from hexspine.core.words import Vocabulary, fold, quoted
-
-GAMES = ("asl",)
-
-
-@cache
-def game(name: str) -> Game:
-    offered: Game = import_module(f"hexspine.{name}").GAME
-    return offered
+from hexspine.rule_sets import GAMES, game, load, rule_set
 
 
 def question_names() -> Iterator[str]:
@@ -43,36 +35,34 @@ def known_name(given: object) -> str:
 @cache
 def record_of(name: str) -> type[Question]:
     prefix, _, question = name.partition(".")
-    module, _, attribute = game(prefix).questions[question].partition(":")
-    record: type[Question] = getattr(import_module(module), attribute)
+    record: type[Question] = load(game(prefix).questions[question])
     return record
 
 
-@cache
-def _standard_rules(game_name: str) -> RuleSet[Any]:
-    return RuleSet(game(game_name).default_rules, game(game_name).book())
-
-
-def rule_set(game_name: str, name: str = "") -> RuleSet[Any]:
-    rules = _standard_rules(game_name)
-    if name and fold(name) != rules.name:
-        raise MalformedError(f"rules: {quoted(name)} is not known. Choose from: {rules.name}.")
-    return rules
-
-
-def put(fields: Mapping[str, Any], random: Random | None = None) -> Answer:
-    """Answer a question. Given a generator, roll whatever dice it does not have."""
+def name_of(fields: Mapping[str, Any]) -> tuple[str, str]:
+    """The question that the fields name, and the key that names it."""
     if not isinstance(fields, Mapping):
         raise MalformedError(f"a question is a table of fields, not {quoted(fields)}")
     key = "question" if "question" in fields else next((key for key in fields if fold(str(key)) == "question"), None)
     if key is None:
         raise MalformedError(f"question: is required. Choose from: {', '.join(question_names())}.")
-    name = known_name(fields[key])
+    return known_name(fields[key]), key
+
+
+def put(fields: Mapping[str, Any], random: Random | None = None, rules: RuleSet[Any] | None = None) -> Answer:
+    """Answer a question, under `rules` if those are given. Given a generator, roll whatever dice it does not have."""
+    name, key = name_of(fields)
     try:
         question = record_of(name).read({field: value for field, value in fields.items() if field != key})
     except ForbiddenError as forbidden:
         return refused(name, forbidden.refusal)
-    return answer(name, question, rule_set(name.partition(".")[0], question.rules), random)
+    rules = rules or rule_set(name.partition(".")[0], question.rules)
+    try:
+        return answer(name, question, rules, random)
+    except (LookupError, ArithmeticError, TypeError, ValueError) as error:
+        if not rules.source or isinstance(error, MalformedError):
+            raise
+        raise MalformedError(f"{rules.source}: its charts do not fit this question, at {error!r}") from None
 
 
 def ask(question: Mapping[str, Any]) -> Answer:

@@ -3,7 +3,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from benchmarks import icepool_asl
-from hexspine.referee import rule_set
+from hexspine.rule_sets import rule_set
 from tests import properties
 from tests.asl.strategies import shots
 from tests.helpers import ask, odds, remarks, totals

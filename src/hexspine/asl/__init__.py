@@ -1,7 +1,6 @@
 """Advanced Squad Leader."""
 
 from hexspine.asl import checks, guns
-from hexspine.asl.charts import Charts
 from hexspine.core.ruleset import Game
 
 GAME = Game(
@@ -14,6 +13,6 @@ GAME = Game(
         **guns.QUESTIONS,
     },
     aliases={"ift": "fire"},
-    book=Charts,
-    default_rules="standard",
+    book="hexspine.asl.charts.overlays:charts_of",
+    rule_sets={"standard": None},
 )

@@ -12,9 +12,10 @@ from cyclopts import Parameter
 
 from hexspine import files
 from hexspine.cli.flags import ANSWER, Full, Json, Roll, Seed
+from hexspine.cli.rules import chosen_rules
 from hexspine.cli.terminal import console, plain
 from hexspine.core.errors import MalformedError
-from hexspine.referee import put
+from hexspine.referee import name_of, put
 
 ANSWERED, REFUSED, MALFORMED = 0, 1, 2
 MAX_QUESTION_BYTES = 100_000
@@ -32,14 +33,20 @@ def report(error: MalformedError, json: bool) -> int:
 
 
 def ask_each(
-    sources: Iterator[Source], roll: bool = False, seed: int | None = None, full: bool = False, json: bool = False
+    sources: Iterator[Source],
+    rules: str | None = None,
+    roll: bool = False,
+    seed: int | None = None,
+    full: bool = False,
+    json: bool = False,
 ) -> int:
     """Answer each question in turn. One that is malformed does not stop the rest."""
     random = Random(seed) if roll or seed is not None else None
     status = ANSWERED
     for place, source in enumerate(sources):
         try:
-            answer = put(source(), random)
+            fields = source()
+            answer = put(fields, random, chosen_rules(name_of(fields)[0].partition(".")[0], rules) if rules else None)
         except MalformedError as error:
             status = report(error, json)
             continue
@@ -55,7 +62,7 @@ def ask_each(
 
 
 def ask_by_flags(name: str, fields: Mapping[str, Any], **options: Any) -> int:
-    return ask_each(iter([lambda: {"question": name, **fields}]), **options)
+    return ask_each(iter([lambda: {"question": name, **fields}]), fields.get("rules"), **options)
 
 
 def ask(
@@ -63,6 +70,7 @@ def ask(
     /,
     *,
     dice: Annotated[list[str] | None, Parameter(consume_multiple=(1, 999), negative=(), group=ANSWER)] = None,
+    rules: Annotated[str | None, Parameter(group=ANSWER)] = None,
     roll: Roll = False,
     seed: Seed = None,
     full: Full = False,
@@ -76,10 +84,12 @@ def ask(
         One question as .toml or .json, or one on each line as .jsonl; - reads such lines from standard input.
     dice
         The faces rolled so far, in place of those in the file.
+    rules
+        A rule set, or a file of house rules, in place of any that the questions name.
     """
     sources = _questions_in(file)
     return ask_each(
-        (partial(_with_dice, source, dice) for source in sources) if dice else sources, roll, seed, full, json
+        (partial(_with_dice, source, dice) for source in sources) if dice else sources, rules, roll, seed, full, json
     )
 
 

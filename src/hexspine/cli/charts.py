@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from hexspine.asl.charts import LAST_ROW, Charts, Column, from_each
 from hexspine.core.errors import MalformedError
 from hexspine.core.words import Vocabulary
-from hexspine.referee import rule_set
+from hexspine.rule_sets import rule_set
 
 WIDTH = 80
 MINEFIELDS = (6, 8, 12)

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Collection
+from pathlib import Path
 from typing import Annotated, Any, get_origin
 
 from cyclopts import Group, Parameter
@@ -9,7 +10,7 @@ from pydantic.fields import FieldInfo
 
 from hexspine.core.question import Question
 from hexspine.core.record import allowed_words
-from hexspine.files import parse_toml
+from hexspine.files import parse_toml, read_toml
 
 MAIN, MORE, ANSWER = (Group(name, sort_key=place) for place, name in enumerate(("The question", "More", "The answer")))
 
@@ -63,9 +64,11 @@ def _flag(field: FieldInfo, group: Group) -> Any:
 
 
 def _value(name: str, given: Any) -> Any:
-    """A value in braces is a table, written as TOML writes one."""
+    """A value in braces is a table, written as TOML writes one. A design may be given as its file."""
     if isinstance(given, list):
         return [_value(name, item) for item in given]
+    if isinstance(given, str) and given.lower().endswith(".toml") and name in ("firer", "vehicle"):
+        return read_toml(Path(given))
     if isinstance(given, str) and given.lstrip().startswith("{"):
         return parse_toml(f"value = {given}", name)["value"]
     return given

@@ -12,7 +12,9 @@ from hexspine.asl.pieces.blank import is_blank
 from hexspine.asl.pieces.piece_file import Description, read_piece_file
 from hexspine.cli.terminal import plain
 from hexspine.core.errors import MalformedError
-from hexspine.core.words import counted
+from hexspine.core.words import counted, fold
+from hexspine.rule_sets import MAX_OVERLAY_BYTES, game, overlaid, stored_at
+from hexspine.stargrunt import design
 from hexspine.vasl.counters import Unused, read_counters
 from hexspine.vasl.sheet import OtherFileError
 
@@ -25,16 +27,18 @@ class _Batch:
     def __init__(self) -> None:
         self.pieces: list[Description] = []
         self.piece_files: dict[Path, str] = {}
+        self.copies: dict[Path, str] = {}
+        """House rules and designs, by where each is to be kept."""
         self.report: list[str] = []
 
 
 def import_files(*paths: Path) -> int:
-    """Import VASL counter sheets, or your own pieces and corrections.
+    """Import VASL counter sheets, or your own pieces, house rules and vehicle designs.
 
     Parameters
     ----------
     paths
-        Counter sheets (.csv), piece files (.toml), or folders of them.
+        Counter sheets (.csv), files of pieces, house rules or a design (.toml), or folders of them.
     """
     if not paths:
         raise MalformedError("name a counter sheet, a piece file or a folder to import")
@@ -44,12 +48,17 @@ def import_files(*paths: Path) -> int:
             _read_folder(path, batch)
         else:
             _READERS.get(path.suffix.lower(), _read_sheet)(path, batch)
-    if not batch.pieces and not batch.piece_files:
-        raise MalformedError(f"{paths[0]}: holds no counter sheet of guns or vehicles, and no piece file")
-    changed = add_pieces(batch.pieces, batch.piece_files)
-    batch.report.append(
-        f"Saved in {store.folder()}." if changed else "Nothing changed: all of this was imported before."
-    )
+    if not (batch.pieces or batch.piece_files or batch.copies):
+        raise MalformedError(
+            f"{paths[0]}: holds no counter sheet of guns or vehicles, and no piece file, house rules or design"
+        )
+    changed = bool(batch.pieces or batch.piece_files) and add_pieces(batch.pieces, batch.piece_files)
+    folder = files.home() if batch.copies else store.folder()
+    for copy, text in batch.copies.items():
+        if not copy.is_file() or copy.read_bytes() != text.encode():
+            files.write_text(copy, text)
+            changed = True
+    batch.report.append(f"Saved in {folder}." if changed else "Nothing changed: all of this was imported before.")
     print("\n".join(plain(line) for line in batch.report))
     return 0
 
@@ -103,10 +112,36 @@ def _unused_lines(unused: list[Unused]) -> Iterator[str]:
         yield f"  {rows}: {cause}"
 
 
-def _read_piece_file(path: Path, batch: _Batch) -> None:
+def _read_toml(path: Path, batch: _Batch) -> None:
     text = files.read_text(path)
-    if not {key.lower() for key in files.parse_toml(text, str(path))} & {"format", "gun", "vehicle"}:
-        raise OtherFileError(f"{path}: is not a piece file: it has no 'format = 1', [[gun]] or [[vehicle]]")
+    table = files.parse_toml(text, str(path))
+    keys = {key.lower() for key in table}
+    if "game" in keys:
+        overlay, _ = overlaid(files.read_text(path, MAX_OVERLAY_BYTES), str(path), path.stem)
+        if fold(overlay.name) in game(overlay.game).rule_sets:
+            raise MalformedError(f"{path}: name: '{overlay.name}' is one of the game's own; choose another")
+        what = f"{game(overlay.game).title} house rules. Use them with --rules '{overlay.name}'"
+        _keep(path, stored_at(overlay.game, overlay.name), text, what, batch)
+    elif "design" in keys:
+        found = design.design_in_file(path)
+        if not design.stored_at(found.name).stem.isalnum():
+            raise MalformedError(f"{path}: design.name: needs a letter or a digit")
+        _keep(path, design.stored_at(found.name), text, f"the design '{found.name}'", batch)
+    elif keys & {"format", "gun", "vehicle"}:
+        _read_piece_file(path, text, batch)
+    else:
+        raise OtherFileError(f"{path}: is not a piece file, house rules or a design: it has no 'format = 1'")
+
+
+def _keep(path: Path, copy: Path, text: str, what: str, batch: _Batch) -> None:
+    if batch.copies.setdefault(copy, text) != text:
+        raise MalformedError(f"{path}: another of these files has the same name")
+    batch.report.append(f"{path}: {what}")
+    if copy.is_file() and copy.read_bytes() != text.encode():
+        batch.report.append("  It takes the place of the earlier one.")
+
+
+def _read_piece_file(path: Path, text: str, batch: _Batch) -> None:
     count = len(read_piece_file(text, str(path)))
     batch.piece_files[path] = text
     batch.report.append(f"{path}: {counted(count, 'piece or correction', 'pieces or corrections')}")
@@ -118,5 +153,5 @@ def _read_piece_file(path: Path, batch: _Batch) -> None:
 _READERS: dict[str, Callable[[Path, _Batch], None]] = {
     ".csv": _read_sheet,
     ".tsv": _read_sheet,
-    ".toml": _read_piece_file,
+    ".toml": _read_toml,
 }

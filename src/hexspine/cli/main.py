@@ -2,9 +2,8 @@
 
 import os
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
-from importlib import import_module
 from io import TextIOWrapper
 
 from cyclopts import App, CycloptsError
@@ -12,10 +11,18 @@ from cyclopts import App, CycloptsError
 from hexspine.cli.asking import ask, ask_by_flags, report
 from hexspine.cli.flags import OPTIONS, command
 from hexspine.core.errors import MalformedError
-from hexspine.referee import GAMES, game, record_of
+from hexspine.referee import record_of
+from hexspine.rule_sets import GAMES, game, load
 
-COMMANDS = {"import": "hexspine.cli.importing:import_files", "schema": "hexspine.cli.schema:schema"}
-GAME_COMMANDS = {"asl": {"pieces": "hexspine.cli.pieces:pieces", "chart": "hexspine.cli.charts:chart"}}
+COMMANDS = {
+    "compare": "hexspine.cli.comparing:compare",
+    "import": "hexspine.cli.importing:import_files",
+    "schema": "hexspine.cli.schema:schema",
+}
+GAME_COMMANDS = {
+    "asl": {"pieces": "hexspine.cli.pieces:pieces", "chart": "hexspine.cli.charts:chart"},
+    "stargrunt": {"card": "hexspine.cli.designs:card", "save": "hexspine.cli.designs:save"},
+}
 
 
 def _version() -> str:
@@ -37,17 +44,11 @@ def _build(tokens: Sequence[str]) -> App:
         app.command(ask)
     for name, place in COMMANDS.items():
         if named in (None, name):
-            app.command(_load(place), name=name)
+            app.command(load(place), name=name)
     for name in GAMES:
         if named in (None, name):
             app.command(_game_app(name, tokens[1:] if named else None))
     return app
-
-
-def _load(place: str) -> Callable[..., int]:
-    module, _, attribute = place.partition(":")
-    function: Callable[..., int] = getattr(import_module(module), attribute)
-    return function
 
 
 def _game_app(name: str, tokens: Sequence[str] | None) -> App:
@@ -65,7 +66,7 @@ def _game_app(name: str, tokens: Sequence[str] | None) -> App:
             app.command(command(record, partial(ask_by_flags, f"{name}.{question}"), flags if known else ()), name=word)
     for word, place in commands.items():
         if named in (None, word):
-            app.command(_load(place), name=word)
+            app.command(load(place), name=word)
     return app
 
 

@@ -36,6 +36,10 @@ def answer(name: str, question: Question, rules: RuleSet[Any], random: Random | 
     odds: dict[str, dict[str, Fraction]] = {}
     outcome: dict[str, str] = {}
     notes = dict(ruling.remarks.notes)
+    if rules.source:
+        notes[f"This is under your own rules, {rules.name}: a figure that they change still cites its usual rule."] = (
+            None
+        )
     sizes = []
     for trial in ruling.trials:
         for_headline = all(fact.name.startswith("_") for fact in trial.facts)
@@ -47,8 +51,11 @@ def answer(name: str, question: Question, rules: RuleSet[Any], random: Random | 
             sizes += [samples] if samples else []
         elif samples:
             continue
+        members: dict[int | None, Weights] = {None: chances.weights}
         for fact in trial.facts:
-            odds[fact.name] = _odds_of(fact, chances)
+            if fact.member is not None and fact.member not in members:
+                members[fact.member] = _member(chances, fact.member)
+            odds[fact.name] = _odds_of(fact, members[fact.member])
             if not samples and len(odds[fact.name]) == 1:
                 outcome[fact.name] = next(iter(odds[fact.name]))
     if idle := _idle_parts(question, rules, ruling):
@@ -77,23 +84,23 @@ def answer(name: str, question: Question, rules: RuleSet[Any], random: Random | 
     )
 
 
-def _odds_of(fact: Fact, chances: Chances) -> dict[str, Fraction]:
-    weights = chances.weights
-    if fact.member is not None:
-        members: Weights = {}
-        for result, weight in weights.items():
-            member = result[-1][fact.member]
-            members[member] = members.get(member, 0) + weight
-        weights = mix(members.items())
+def _member(chances: Chances, place: int) -> Weights:
+    members: Weights = {}
+    for result, weight in chances.weights.items():
+        member = result[-1][place]
+        members[member] = members.get(member, 0) + weight
+    return mix(members.items())
+
+
+def _odds_of(fact: Fact, weights: Weights) -> dict[str, Fraction]:
     read = fact.read
-    found: dict[str, int] = {}
+    found: dict[Any, int] = {}
     for result, weight in weights.items():
         value = read(result)
         found[value] = found.get(value, 0) + weight
     total = sum(found.values())
-    return {
-        value: Fraction(found[value], total) for value in sorted(found, key=fact.values.index if fact.values else float)
-    }
+    order = sorted(found, key=fact.values.index if fact.values else float)
+    return {str(value): Fraction(found[value], total) for value in order}
 
 
 def _idle_parts(question: Question, rules: RuleSet[Any], ruling: Ruling) -> Sequence[str]:

@@ -23,6 +23,14 @@ class Roll(NamedTuple):
     faces: Faces
 
 
+class Scattered(NamedTuple):
+    """How many members of a group took one point, and how many two or more; and whether the first took any."""
+
+    once: int
+    twice: int
+    first: bool
+
+
 class Unseen(Generic[Hidden]):
     """A value that a rule may pass to `aside` or return in a `Group`, but not look at.
 
@@ -106,6 +114,45 @@ class Dice(ABC):
             lowest = sorted(faces)[-count]
             picked = [face >= lowest for face in faces]
         return tuple(a and b for a, b in zip(picked, watched, strict=True)), hide_all(picked)
+
+    def opposed(self, pool: Roll, against: Roll, reader: Callable[[int, int, *Args], R], *args: *Args) -> R:
+        """Each die of a pool tries to beat the highest of the other side's.
+
+        Returns what a pure function makes of the successes, of which two stands for more, and of the pool's total.
+        """
+        faces = self.roll(pool)
+        self.prompt("a die of the {} succeeds if it is higher", "+".join(map(str, faces)))
+        defense = max(self.roll(against))
+        successes = sum(face > defense for face in faces)
+        self.tell("{} of {} beat the {}", successes or "none", len(faces), defense)
+        return reader(min(successes, 2), sum(faces), *args)
+
+    def scatter(
+        self,
+        count: int,
+        victim: Roll | None,
+        members: int,
+        watched: bool,
+        rule: Callable[["Dice", *Args], int],
+        *args: *Args,
+    ) -> Unseen[Scattered]:
+        """Run a rule that gives 0, 1 or 2 points `count` times, and then share out the points among the members.
+
+        The `victim` die picks one for each result, wrapping round past the last. With none, they take one each in turn.
+        The first member is reported only if `watched`.
+        """
+        results = [self.call(rule, *args) for _ in range(count)]
+        points = [0] * members
+        for place, result in enumerate(results):
+            if result and victim:
+                place = 0
+                if members > 1 and (watched or count - results.count(0) > 1):
+                    self.prompt("number them 1 to {}, and roll again on anything above {}", members, victim.faces[0])
+                    place = (self.total(victim) - 1) % members
+                    self.tell("it falls on number {}{}", place + 1, ", who was hit already" * bool(points[place]))
+            if result:
+                points[place] += result
+        return hide(Scattered(points.count(1), sum(each > 1 for each in points), watched and points[0] > 0))
 
     def loop(self, rule: Callable[["Dice", T, *Args], tuple[T, bool]], state: T, *args: *Args) -> T:
         """Run the rule from state to state until it says that it is done. The solver needs no cut-off for this."""

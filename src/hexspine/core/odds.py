@@ -12,6 +12,7 @@ from math import lcm
 from random import Random
 from typing import Any, NamedTuple
 
+from hexspine.core import pools
 from hexspine.core.chains import absorb
 from hexspine.core.chances import Chances, Weights, merge_groups, mix
 from hexspine.core.dice import Args, Dice, Faces, Roll, hide_all
@@ -265,6 +266,33 @@ class _Walk(Dice):
             return super().select(label, count, watched)
         return self.call(_SELECT, count, watched)
 
+    def opposed(self, pool: Roll, against: Roll, reader: Any, *args: *Args) -> Any:
+        return self.call(_OPPOSED, pool, against, reader, args)
+
+    def scatter(self, count: int, victim: Roll | None, members: int, watched: bool, rule: Any, *args: *Args) -> Any:
+        self.at = at = self.at + 1
+        if at > len(self.path):
+            shape = (members, victim.faces[0] if victim else 0, watched)
+            if self.typed:
+                chances = self._scatter_typed([self.part(rule, args) for _ in range(count)], *shape)
+            else:
+                chances = self.part(_SCATTER, (count, self.part(rule, args) if count else None, *shape))
+            self.path.append(chances.as_member())
+        return self.path[at - 1]
+
+    def _scatter_typed(self, trials: list[Chances], members: int, faces: int, watched: bool) -> Chances:
+        points = [0] * members
+        if self.typed and faces:
+            trials = [trial for trial in trials if trial.as_member()]
+            while self.typed and trials and members > 1 and (watched or len(trials) > 1 or any(points)):
+                (face,), _ = self.take(Roll("", (faces,)))
+                points[(face - 1) % members] += trials.pop(0).as_member()
+        kinds = pools.kinds_of(members, faces, watched)
+        states = {pools.state_of(points, kinds): 1}
+        for place, trial in enumerate(trials):
+            states = pools.one_more(states, trial.weights, kinds, place == 0)
+        return Chances(pools.unpacked(states, watched))
+
     def loop(self, rule: Any, state: Any, *args: *Args) -> Any:
         return self.call(_LOOP, rule, state, args)
 
@@ -356,6 +384,31 @@ def _REPLAY(walk: _Walk, faces: Faces, rule: Rule, args: tuple[Any, ...]) -> Wei
 def _SELECT(walk: _Walk, count: int, watched: tuple[bool, ...]) -> Weights:
     walk.spend(2 ** sum(watched) * len(watched) * (1 + watched.count(False)) * 2)
     return selection_weights(count, watched, walk.take(Roll("", (6,) * len(watched)))[0])
+
+
+@_Shortcut
+def _OPPOSED(walk: _Walk, pool: Roll, against: Roll, reader: Rule, args: tuple[Any, ...]) -> Weights:
+    weights: Weights = {}
+    for successes, total, weight in pools.opposed_weights(
+        pools.spans(*walk.take(pool)), pools.spans(*walk.take(against))
+    ):
+        result = reader(successes, total, *args)
+        weights[result] = weights.get(result, 0) + weight
+    walk.spend(RUN + 3 * sum(pool.faces))
+    return weights
+
+
+@_Shortcut
+def _SCATTER(walk: _Walk, count: int, trial: Chances, members: int, faces: int, watched: bool) -> Weights:
+    kinds = pools.kinds_of(members, faces, watched)
+    return pools.unpacked(walk.part(_SPREAD, (count, trial, kinds)).weights if count else {0: 1}, watched)
+
+
+@_Shortcut
+def _SPREAD(walk: _Walk, count: int, trial: Chances, kinds: pools.Kinds) -> Weights:
+    before = walk.part(_SPREAD, (count - 1, trial, kinds)).weights if count > 1 else {0: 1}
+    walk.spend(RUN + 3 * len(before) * len(kinds))
+    return pools.one_more(before, trial.weights, kinds, count == 1)
 
 
 @_Shortcut

@@ -1,7 +1,8 @@
 """Games and their rule sets. No rule reads a global chart: each is handed the book of the rule set in play."""
 
-from collections.abc import Callable, Mapping
-from typing import Any, Generic, NamedTuple, TypeVar
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Generic, NamedTuple, TypeVar
 
 from hexspine.core.odds import Solver
 
@@ -11,9 +12,11 @@ Book = TypeVar("Book")
 class RuleSet(Generic[Book]):
     """A game's charts as one rule set has them, with the odds already worked out under them."""
 
-    def __init__(self, name: str, book: Book) -> None:
+    def __init__(self, name: str, book: Book, source: str = "") -> None:
         self.name = name
         self.book = book
+        self.source = source
+        """The file of a user's own overlay."""
         self.solver = Solver()
 
 
@@ -22,6 +25,8 @@ class Game(NamedTuple):
 
     title: str
     questions: Mapping[str, str]
-    book: Callable[[], Any]
-    default_rules: str
+    book: str
+    """Makes the book from a rule set's name and the changes of its overlays, or raises MalformedError with the key."""
+    rule_sets: Mapping[str, Path | None]
+    """Its own rule sets, the usual one first, each with its overlay on the plain charts."""
     aliases: Mapping[str, str] = {}

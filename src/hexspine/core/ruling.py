@@ -15,10 +15,10 @@ class Fact(NamedTuple):
 
     name: str
     title: str
-    read: Callable[[Any], str]
+    read: Callable[[Any], str | int]
     """Reads the value from the rule's result or, if `member` is given, from that member of its closing group."""
     values: Sequence[str] = ()
-    """The order to list them in. Counts need none."""
+    """The order to list them in. A count is read as an int, and needs none."""
     member: int | None = None
     minor: bool = False
     """People are not shown it unless they ask for everything."""

@@ -61,8 +61,8 @@ class _Files(dict[str, Any]):
 class Charts:
     """The charts of one rule set."""
 
-    def __init__(self) -> None:
-        self.data = data = _Files()
+    def __init__(self, changed: Mapping[str, Any] | None = None) -> None:
+        self.data = data = _Files(changed or {})
         """Each chart by the name of its file."""
         self.ift: dict[str, Any] = data["ift"]
         self.to_hit: dict[str, Any] = data["to_hit"]

@@ -1,0 +1,65 @@
+"""The commands that save a Stargrunt design and print its record card."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from hexspine import files
+from hexspine.cli.asking import ask_each
+from hexspine.cli.flags import command
+from hexspine.cli.rules import chosen_rules, is_file_name
+from hexspine.cli.terminal import plain
+from hexspine.core.errors import MalformedError
+from hexspine.core.record import Record
+from hexspine.stargrunt.capacity import Capacity
+from hexspine.stargrunt.design import FORMAT, Design, GivenDesign, design_in_file, design_names, stored_at
+
+QUESTION = {"question": "stargrunt.design"}
+
+
+class _Named(Record):
+    design: GivenDesign
+
+
+def card(design: str | None = None, /, *, rules: str | None = None) -> int:
+    """Print a design's record card, or list the saved designs.
+
+    Parameters
+    ----------
+    design
+        A saved design's name, or its file.
+    rules
+        A rule set, or a file of house rules.
+    """
+    if design is None:
+        print(plain("\n".join(design_names()) or "No design is saved."))
+        return 0
+    found = design_in_file(Path(design)) if is_file_name(design) else _Named.read({"design": design}).design
+    return ask_each(iter([lambda: QUESTION | _given(found)]), rules)
+
+
+def _given(design: Design) -> dict[str, Any]:
+    return design.model_dump(mode="json", exclude_unset=True, include=set(Design.model_fields))
+
+
+def design_text(design: Design) -> str:
+    rows = [f"{name} = {json.dumps(value, ensure_ascii=False)}" for name, value in _given(design).items()]
+    return "\n".join([f"format = {FORMAT}", "", "[design]", *map(plain, rows), ""])
+
+
+def _save(fields: dict[str, Any], **_: object) -> int:
+    design = Capacity.read(fields)
+    if not stored_at(design.name).stem.isalnum():
+        raise MalformedError("name: is required to save a design, and needs a letter or a digit")
+    chosen_rules("stargrunt", design.rules)
+    if status := ask_each(iter([lambda: QUESTION | fields]), design.rules):
+        return status
+    path = stored_at(design.name)
+    replaced = " in place of the earlier one" * path.exists()
+    files.write_text(path, design_text(design))
+    print(plain(f"\nSaved{replaced}: {path}"))
+    return 0
+
+
+save = command(Capacity, _save, only=[*Design.model_fields, "rules"])
+save.__doc__ = "Check a design, and save it under its name for use as a firer or a target."

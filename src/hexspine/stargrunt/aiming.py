@@ -1,0 +1,161 @@
+"""What fire at infantry and at vehicles have in common: the firer, the pool, the range die, and cover."""
+
+from math import ceil
+from typing import Annotated
+
+from pydantic import BeforeValidator, Field
+
+from hexspine.core.errors import ForbiddenError, MalformedError
+from hexspine.core.question import Question
+from hexspine.core.record import as_list
+from hexspine.core.ruling import Remarks
+from hexspine.core.words import counted
+from hexspine.stargrunt.book import HOUSE, Book, Row
+from hexspine.stargrunt.design import GivenDesign
+from hexspine.stargrunt.fittings import fittings_of
+from hexspine.stargrunt.ladder import (
+    COVER_SHIFTS,
+    HIGHEST,
+    LOWEST,
+    QUALITY_DICE,
+    RUNG,
+    Cover,
+    Die,
+    Grade,
+    Handful,
+    Quality,
+    Shifted,
+)
+from hexspine.stargrunt.weapons import Weapon, find_weapon
+
+MOST_SUPPORT = 6
+LAST_BAND = 5
+
+
+class Shooting(Question):
+    weapon: str = Field("", description="Such as GAC/2, SAW or gauss rifle")
+    range: float | None = Field(None, ge=0, le=999, description="In inches")
+    quality: Quality = Field("regular", description="That of the firer")
+    cover: Cover = Field("none", description="The target's cover")
+    fire_control: Grade = Field("basic", description="That of the firing vehicle")
+    firing: int | None = Field(None, ge=1, le=20, description="The men who fire a small arm")
+    support: Annotated[tuple[str, ...], BeforeValidator(as_list)] = Field(
+        (), max_length=MOST_SUPPORT, description="The support weapons that join their volley"
+    )
+    mounted: bool = Field(False, description="The support weapon is on a vehicle or a ground mount")
+    firer: GivenDesign | None = Field(None, description="The design that fires: its name, or its table")
+    reactivated: bool = Field(False, description="The weapon has fired this turn, and its unit is activated again")
+
+
+class Aim:
+    """The firer's side of a shot."""
+
+    def __init__(self, shot: Shooting, book: Book) -> None:
+        self.shot, self.book, self.remarks = shot, book, Remarks()
+        self.weapon = self._weapon()
+        self.is_mounted = self.weapon.kind in ("gun", "missile") or shot.mounted or shot.firer is not None
+        if shot.range is None and self.weapon.kind != "missile":
+            raise MalformedError("range: is required")
+        if shot.reactivated:
+            if book.options.fire_again == "once a turn":
+                raise ForbiddenError("a weapon fires once a turn (setting fire_again)", "SG p.16")
+            book.note("fire_again", self.remarks)
+        if self.weapon.kind != "small arm" and shot.support:
+            raise ForbiddenError("support weapons join only a volley of small arms", "SG p.34")
+        self.quality = self.own("quality")
+        if "quality" not in shot.model_fields_set and not (shot.firer and "quality" in shot.firer.model_fields_set):
+            self.remarks.assume("regular troops fire")
+        self.pool = Handful(self.quality)
+
+    def _weapon(self) -> Weapon:
+        shot = self.shot
+        if not shot.firer:
+            if not shot.weapon:
+                raise MalformedError("weapon: is required")
+            return find_weapon(shot.weapon, self.book)
+        fitted = fittings_of(shot.firer, self.book).weapons
+        weapon = find_weapon(shot.weapon, self.book) if shot.weapon else next(iter(fitted), None)
+        if weapon is None or weapon not in fitted:
+            has = ", ".join(dict.fromkeys(map(str, fitted))) or "no weapon"
+            raise ForbiddenError(f"the {shot.firer.title} has no {weapon or 'weapon'} (it carries {has})", "SG p.30")
+        if not shot.weapon and len(set(fitted)) > 1:
+            self.remarks.assume(f"the {shot.firer.title} fires its {weapon}")
+        return weapon
+
+    def own(self, field: str) -> str:
+        """What the question says of the firer, or else its design."""
+        shot = self.shot
+        value: str = getattr(shot.firer if shot.firer and field not in shot.model_fields_set else shot, field)
+        return value
+
+    def add_grade(self, field: str) -> None:
+        grade, name = self.own(field), field.replace("_", " ")
+        if field not in self.shot.model_fields_set and not self.shot.firer:
+            self.remarks.assume(f"basic {name}")
+        die = self.book.figures.grades[grade]  # type: ignore[index]
+        self.pool.add(die, f"{'no' if grade == 'none' else grade} {name}", "SG p.37")
+
+    def add_small_arms(self) -> None:
+        """Their firepower die, and one for each support weapon."""
+        shot, figures = self.shot, self.book.figures
+        if shot.firing is None:
+            raise MalformedError("firing: is required for a small arm, as the number of men who fire it")
+        rating = figures.small_arms[self.weapon.name].rating
+        faces = min(HIGHEST, max(LOWEST, RUNG * ceil(rating * shot.firing / RUNG)))
+        self.pool.add(faces, f"{counted(shot.firing, 'man', 'men')} at firepower {rating:g}", "SG p.34")
+        for text in shot.support:
+            weapon = find_weapon(text, self.book, "support")
+            if weapon.kind != "support":
+                raise ForbiddenError(f"the {weapon} is no support weapon, and cannot join a volley", "SG p.34")
+            self.add_support(weapon.name)
+
+    def add_support(self, name: str) -> None:
+        self.pool.add(self.book.figures.support[name].firepower, name, "SG p.34")
+        if name == "IAVR":
+            self.remarks.note(f"The IAVR's die is printed as both D10 and D8; D{self.pool.faces[-1]} is used.")
+
+    def range_die(self, target_size: int, cover: str, in_position: bool = False) -> Shifted:
+        shot, weapon = self.shot, self.weapon
+        if self.is_mounted and weapon.kind != "small arm":
+            band = self.book.figures.ranges.band * target_size
+        else:
+            band = QUALITY_DICE[self.quality]
+            if weapon.kind == "support":
+                self.remarks.assume(f"the {weapon} is carried, and so has its firer's range band (else give mounted)")
+        distance = shot.range or 0
+        bands = max(1, ceil(distance / band))
+        if weapon.kind == "small arm" and self.book.figures.small_arms[weapon.name].close_only and bands > 1:
+            raise ForbiddenError(f'a {weapon} reaches only its first range band, which is {band:g}"', "SG p.34")
+        shifts = COVER_SHIFTS[cover] + in_position
+        if bands + shifts > LAST_BAND:
+            reach = (LAST_BAND - shifts) * band
+            raise ForbiddenError(
+                f'the range die would be above D12: against this target the {weapon} reaches {reach:g}"', "SG p.35"
+            )
+        die = Shifted(
+            "Range die", Die(RUNG * bands + RUNG), f'{distance:g}" is in band {bands} of {band:g}"', "SG p.33"
+        )
+        die.shift(COVER_SHIFTS[cover], f"{cover} cover", "SG p.12")
+        die.shift(in_position, "in position", "SG p.13")
+        return die
+
+    def row_impact(self, row: Row, rule: str = HOUSE) -> Shifted:
+        """A gun's impact from its row against infantry."""
+        options, size = self.book.options, self.weapon.size
+        if row.impact.times_by_size and size > 1:
+            self.book.note("impact_by_size", self.remarks)
+        die = row.impact.at(size if options.impact_by_size else 1)
+        if die.count > 1:
+            self.book.note("two_dice_impact", self.remarks)
+            if options.two_dice_impact == "doubled":
+                die = Die(die.faces, die.times * die.count)
+            elif options.two_dice_impact == "best":
+                die = die._replace(best=True)
+        return Shifted("Impact", die, str(self.weapon), rule)
+
+
+def take_cover(impact: Shifted, armor: Shifted, rungs: int, label: str, book: Book, remarks: Remarks) -> None:
+    if left := armor.shift(rungs, label, "SG p.12"):
+        book.note("cover_shift", remarks)
+        if book.options.cover_shift == "open":
+            impact.shift(-left, f"{label} that does not fit on the armor die", "SG p.6")

@@ -1,0 +1,228 @@
+"""The figures of one rule set: `stock.toml` with any overlays, checked as one record."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, StringConstraints, model_validator
+
+from hexspine.core.errors import MalformedError
+from hexspine.core.overlay import Table, merged
+from hexspine.core.record import Record, Spelled
+from hexspine.core.ruling import Remarks
+from hexspine.core.words import Vocabulary, fold, suggestion
+from hexspine.files import read_toml
+from hexspine.stargrunt.ladder import MAX_SIZE, Grade, Impact, OneDie, Pool
+
+HOUSE = "house page"
+
+Name = Annotated[str, StringConstraints(min_length=1, max_length=60)]
+Size = Annotated[int, Field(ge=1, le=MAX_SIZE)]
+Room = Annotated[int, Field(ge=0, le=99)]
+Threat = Annotated[tuple[Annotated[int, Field(ge=0, le=12)], ...], Field(max_length=3)]
+Mobility = Annotated[
+    Literal["tracks", "military wheels", "civilian wheels", "hover", "grav", "walker"],
+    Spelled({"tracked": "tracks", "GEV": "hover"}),
+]
+
+
+class Options(Record):
+    """Each unclear point that a group may settle its own way."""
+
+    cover_shift: Annotated[Literal["open", "closed"], Spelled()]
+    vehicle_cover: bool
+    victim: Annotated[Literal["uniform", "wrap round"], Spelled()]
+    fire_again: Annotated[Literal["once a turn", "once an activation"], Spelled()]
+    firepower_dice: Annotated[Literal["fixed", "by size"], Spelled()]
+    impact_by_size: bool
+    quality_alone: Annotated[Literal["suppresses", "adds a D4", "is effective"], Spelled()]
+    two_dice_impact: Annotated[Literal["sum", "doubled", "best"], Spelled()]
+    burst_cover: bool
+    apfc_trigger: Annotated[Literal["troops move", "either moves"], Spelled()]
+    apfc_suppresses: bool
+
+
+_READINGS = {
+    "cover_shift": {
+        "open": "cover that takes armor past D12 lowers the impact die",
+        "closed": "cover does nothing more once armor is D12",
+    },
+    "vehicle_cover": {True: "cover shifts a vehicle's armor too", False: "cover does not shift a vehicle's armor"},
+    "victim": {
+        "uniform": "every figure is as likely to be hit",
+        "wrap round": "the die that picks a victim wraps round, so the first figures are hit more often",
+    },
+    "fire_again": {
+        "once a turn": "a weapon fires once a turn, even if its unit is activated again",
+        "once an activation": "a unit that is activated again may fire the same weapon again",
+    },
+    "firepower_dice": {
+        "fixed": "this weapon has its table's firepower dice at any size",
+        "by size": "this weapon has a firepower die for each size class",
+    },
+    "impact_by_size": {
+        True: "impact against infantry is multiplied by size",
+        False: "size does not multiply impact against infantry",
+    },
+    "quality_alone": {
+        "suppresses": "the quality die alone cannot make two successes, so it only suppresses",
+        "adds a D4": "a quality die that is alone has a D4 added",
+        "is effective": "one success is effective for a quality die that is alone",
+    },
+    "two_dice_impact": {
+        "sum": "two impact dice are added",
+        "doubled": "two impact dice are one die, doubled",
+        "best": "the better of two impact dice counts",
+    },
+    "burst_cover": {False: "cover does not spoil the aim of a burst", True: "cover shifts a burst's range die"},
+    "apfc_trigger": {
+        "troops move": "only the troops' own move sets off an APFC",
+        "either moves": "the vehicle's move sets off an APFC too",
+    },
+    "apfc_suppresses": {False: "an APFC hit does not suppress", True: "an APFC hit suppresses"},
+}
+
+
+class Ranges(Record):
+    band: float = Field(gt=0, le=999)
+    close: float | None = Field(None, ge=0, le=999)
+    close_from_size: int = Field(1, ge=1, le=MAX_SIZE + 1)
+    contact: bool = False
+
+
+class Gun(Record):
+    sizes: tuple[Size, Size]
+    impact: Impact | None = None
+
+    @model_validator(mode="after")
+    def _ascends(self) -> Self:
+        if self.sizes[0] > self.sizes[1]:
+            raise ValueError("sizes: gives the smallest and then the largest")
+        return self
+
+
+class Row(Record):
+    """A heavy weapon against infantry."""
+
+    firepower: Pool
+    impact: Impact
+    by_size: Pool | None = None
+    radius: float = Field(0, ge=0, le=20)
+    other_mode: Name | None = None
+
+
+class Missile(Record):
+    size: Size
+    impact: Impact
+    capacity: Room
+
+
+class Support(Record):
+    firepower: OneDie
+    impact: Impact
+    anti_vehicle: bool = False
+    apsw: bool = False
+
+
+class SmallArm(Record):
+    rating: float = Field(gt=0, le=12)
+    impact: Impact
+    close_only: bool = False
+
+
+class Threats(Record):
+    first_suppression: Threat
+    casualties: Threat
+    heavy_casualties: Threat
+    leader: Threat
+    artillery: Threat
+    each_untreated: Threat
+
+
+class Capacities(Record):
+    per_size: Room
+    turret: Room
+    gun: Room
+    support: Room
+
+
+class Charges(Record):
+    range: float = Field(ge=0, le=999)
+    die: OneDie
+    impact: Impact
+    iavr_shift: int = Field(ge=0, le=4)
+    capacity: Room
+
+
+class PointDefense(Record):
+    die: OneDie
+    capacity: Room
+
+
+class Figures(Record):
+    options: Options
+    ranges: Ranges
+    grades: dict[Grade, OneDie]
+    weapons: dict[Name, Gun]
+    against_infantry: dict[Name, Row]
+    missiles: dict[Name, Missile]
+    support: dict[Name, Support]
+    small_arms: dict[Name, SmallArm]
+    suspension: dict[Mobility, OneDie]
+    threats: Threats
+    capacity: Capacities
+    equipment: dict[Name, Room]
+    apfc: Charges | None = None
+    pds: dict[Grade, PointDefense] = Field(default_factory=dict)
+
+
+class Book:
+    def __init__(self, name: str, figures: Figures) -> None:
+        self.name, self.figures, self.options = name, figures, figures.options
+        self._rows: dict[tuple[str, int], Row] = {}
+        guns = Vocabulary({gun: gun for gun in figures.weapons})
+        for key, row in figures.against_infantry.items():
+            if key == "any":
+                continue
+            found = re.fullmatch(r"(.+?)(?:/([1-5]))?", key)
+            if not found or not (gun := guns.get(found[1])):
+                hint = suggestion(key, guns.words)
+                raise MalformedError(f"against_infantry.{key}: needs a row in [weapons] to give its sizes.{hint}")
+            if row.other_mode and row.other_mode not in figures.against_infantry:
+                hint = suggestion(row.other_mode, figures.against_infantry)
+                raise MalformedError(f"against_infantry.{key}.other_mode: must name another row.{hint}")
+            self._rows[gun, int(found[2] or 1)] = row
+        seen: set[str] = set()
+        for kind in ("weapons", "missiles", "support", "small_arms"):
+            for weapon in getattr(figures, kind):
+                if fold(weapon) in seen:
+                    raise MalformedError(f"{kind}.{weapon}: another weapon has this name")
+                seen.add(fold(weapon))
+
+    def row(self, gun: str, size: int) -> Row | None:
+        """The gun's own row against infantry."""
+        return next((self._rows[gun, each] for each in range(size, 0, -1) if (gun, each) in self._rows), None)
+
+    @cached_property
+    def names(self) -> Vocabulary[str]:
+        figures = self.figures
+        names = (*figures.weapons, *figures.missiles, *figures.support, *figures.small_arms)
+        aliases = {"APSW": "SAW", "machine gun": "SAW", "AGL": "automatic grenade launcher", "rocket": "IAVR"}
+        taken = set(map(fold, names))
+        return Vocabulary({name: name for name in names}, {a: n for a, n in aliases.items() if fold(a) not in taken})
+
+    def note(self, option: str, remarks: Remarks) -> None:
+        """Say that this setting bears on the answer."""
+        value = getattr(self.options, option)
+        shown = str(value).lower() if isinstance(value, bool) else f'"{value}"'
+        reading: str = _READINGS[option][value]  # type: ignore[index]
+        remarks.note(f"Setting {option} = {shown}: {reading}.")
+
+
+def book_of(name: str, overlays: Sequence[Table]) -> Book:
+    data = read_toml(Path(__file__).with_name("stock.toml"))
+    for changes in overlays:
+        data = merged(data, changes)
+    return Book(name, Figures.read(data))

@@ -1,0 +1,32 @@
+"""The question `stargrunt.design`."""
+
+from hexspine.core.question import Question
+from hexspine.core.ruling import Remarks, Ruling
+from hexspine.stargrunt.book import Book
+from hexspine.stargrunt.card import card_lines
+from hexspine.stargrunt.design import Design
+from hexspine.stargrunt.fittings import fittings_of
+
+
+class Capacity(Design, Question):
+    """Whether a vehicle design fits, and its record card."""
+
+    first_fields = ("size", "armor", "fit", "name")
+    essential = frozenset(Design.model_fields)
+
+    def ruling(self, rules: Book) -> Ruling:
+        fittings, remarks = fittings_of(self, rules), Remarks()
+        capacity, used = fittings.capacity.total, fittings.used.total
+        if any(weapon.name.endswith("SAW") for weapon in fittings.weapons):
+            remarks.assume("one SAW is on an outside mount, which is free (SG p.30)")
+        guns = sum(weapon.kind == "gun" for weapon in fittings.weapons)
+        if guns and not any(word in entry.lower() for entry in self.fit for word in ("turret", "fixed")):
+            remarks.assume("a gun is in a turret unless it is called fixed")
+        if fittings.has_air_defense:
+            remarks.note("The house page gives Local Air Defence a capacity and no rule, so it does nothing here.")
+        verdict = (
+            f"{rules.name[0].upper()}{rules.name[1:]} rules: it fits, with {capacity - used} of {capacity} to spare."
+        )
+        lines = [verdict, *card_lines(fittings, rules)]
+        numbers = {"capacity": fittings.capacity, "used": fittings.used}
+        return Ruling(self.title[0].upper() + self.title[1:], remarks, numbers, (), lambda *_: lines)

@@ -1,0 +1,64 @@
+"""A design's record card: the dice that it rolls, and those that are rolled against it."""
+
+from hexspine.stargrunt.book import Book, Row
+from hexspine.stargrunt.fittings import Fittings, armor_class
+from hexspine.stargrunt.ladder import HIGHEST, QUALITY_DICE, Die
+from hexspine.stargrunt.weapons import Weapon
+
+SOFT_SKIN = Die(6)
+
+
+def armor_die(armor: int) -> Die:
+    return Die(HIGHEST, armor) if armor else SOFT_SKIN
+
+
+def card_lines(fittings: Fittings, book: Book) -> list[str]:
+    design, figures = fittings.design, book.figures
+    front, other = (armor_die(armor_class(design, face)) for face in ("front", "side"))
+    aboard = [
+        f"{count} {noun}" for count, noun in ((design.crew, "crew"), (fittings.passengers, "passengers")) if count
+    ]
+    defenses = [f"ECM D{figures.grades[design.ecm]}"]
+    defenses += [f"PDS D{figures.pds[design.pds].die}"] if design.pds != "none" else []
+    defenses += [f"APFC × {design.apfc}"] if design.apfc else []
+    lines = [
+        f"{', '.join([f'Size {design.size}', design.mobility, f'{design.quality} crew', *aboard])}.",
+        f"Armor {front} in front and {other} elsewhere. {', '.join(defenses)}.",
+    ]
+    for mount, weapon in dict.fromkeys(fittings.mounts):
+        count = fittings.mounts.count((mount, weapon))
+        name = f"{f'{count} × ' * (count > 1)}{weapon}{f', {mount}' * (weapon.kind == 'gun')}"
+        lines.append(f"{name}: {'; '.join(_uses(weapon, fittings, book))}.")
+    return lines
+
+
+def _uses(weapon: Weapon, fittings: Fittings, book: Book) -> list[str]:
+    design, figures = fittings.design, book.figures
+    quality = f"D{QUALITY_DICE[design.quality]}"
+    if weapon.kind == "missile":
+        impact = figures.missiles[weapon.name].impact.at(weapon.size)
+        return [f"at vehicles {quality}+D{figures.grades[design.guidance]} against ECM, impact {impact}"]
+    if weapon.kind == "support":
+        support = figures.support[weapon.name]
+        targets = "at infantry or vehicles" if support.anti_vehicle else "at infantry"
+        return [f"{targets} {quality}+D{support.firepower}, impact {support.impact.at(1)}"]
+    control = f"+D{figures.grades[design.fire_control]}"
+    piercing = figures.weapons[weapon.name].impact
+    row = book.row(weapon.name, weapon.size) or figures.against_infantry["any"]
+    uses = [f"at vehicles {quality}{control}, impact {piercing.at(weapon.size)}"] if piercing else []
+    return [*uses, f"at infantry {quality}{_at_infantry(row, weapon.size, control, book)}"]
+
+
+def _at_infantry(row: Row, size: int, control: str, book: Book) -> str:
+    impact = row.impact.at(size if book.options.impact_by_size else 1)
+    if row.radius:
+        return f', a burst of {row.radius * size:g}", impact {impact}'
+    firepower = row.by_size if row.by_size and book.options.firepower_dice == "by size" else row.firepower
+    dice = control * firepower.fire_control + "".join(
+        f"+D{each.faces}" * each.at(size).count for each in firepower.dice
+    )
+    ranges = book.figures.ranges
+    alone = (
+        f' (quality alone within {ranges.close:g}")' if ranges.close and size >= ranges.close_from_size and dice else ""
+    )
+    return f"{dice}{alone}, impact {impact}"

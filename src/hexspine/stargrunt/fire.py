@@ -1,0 +1,173 @@
+"""The question `stargrunt.fire`."""
+
+from functools import partial
+from operator import attrgetter
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from hexspine.core.errors import ForbiddenError, MalformedError
+from hexspine.core.record import Spelled
+from hexspine.core.ruling import Fact, Odds, Ruling, Trial, chance, percent, settled
+from hexspine.core.tally import Amount, Worked
+from hexspine.stargrunt.aiming import Aim, Shooting, take_cover
+from hexspine.stargrunt.book import HOUSE, Book, Row
+from hexspine.stargrunt.burst import Burst, figures_of, shell
+from hexspine.stargrunt.ladder import COVER_SHIFTS, LOWEST, Shifted
+from hexspine.stargrunt.squad import MOST_MEN, SquadFields, armor_of, losses_in_brief, squad_facts, squad_of
+from hexspine.stargrunt.volley import EFFECTS, volley
+
+_HITS = Fact("hits", "Potential hits", attrgetter("hits"), minor=True)
+_VOLLEY_FACTS = [Fact("effect", "Effect", attrgetter("effect"), EFFECTS), _HITS]
+BURST_FACTS = [
+    Fact("on_target", "On target", lambda landed: "no" if landed.stray else "yes", ("yes", "no")),
+    Fact("stray", "Strays, in inches", attrgetter("stray"), minor=True),
+]
+_UNDER_FACTS = [
+    Fact("effect", "Effect", lambda landed: "effective" if landed.hits else "none", EFFECTS, minor=True),
+    _HITS._replace(title="Under the burst", minor=False),
+]
+
+
+class Fire(Shooting, SquadFields):
+    """Fire at infantry, by a heavy weapon, a support weapon or a squad."""
+
+    first_fields = ("weapon", "range", "quality", "cover", "armor", "men")
+    essential = frozenset({*first_fields, "target_quality", "leadership", "firer", "support"})
+
+    in_position: bool = Field(False, description="The target is in position")
+    in_contact: bool = Field(False, description="The target is touching the firing vehicle")
+    mode: Annotated[Literal["anti-infantry", "anti-vehicle"], Spelled()] = Field(
+        "anti-infantry", description="How a HEL fires"
+    )
+    spread: float = Field(6, ge=0, le=60, description="Inches across the squad, for a burst")
+    formation: Annotated[Literal["cluster", "line"], Spelled({"circle": "cluster"})] = Field(
+        "cluster", description="How it stands, for a burst; a line faces the firer"
+    )
+    under: int | None = Field(None, ge=0, le=MOST_MEN, description="Men under the burst, as measured once it lands")
+
+    def ruling(self, rules: Book) -> Ruling:
+        aim = Aim(self, rules)
+        remarks, weapon = aim.remarks, aim.weapon
+        self._check(aim)
+        row = self._row(aim) if weapon.kind == "gun" else None
+        impact = self._arm(aim, row)
+        armor = armor_of(self, remarks)
+        bursts = bool(row and row.radius)
+        rungs = COVER_SHIFTS[self.cover] + (bursts and self.in_position)
+        take_cover(
+            impact, armor, rungs, "cover and position" if bursts and self.in_position else "cover", rules, remarks
+        )
+        tests = self.target_quality is not None or self.leadership is not None
+        squad = squad_of(self, impact.total, armor.total, tests, rules, remarks, bursts)
+        if bursts and (self.cover != "none" or self.in_position):
+            rules.note("burst_cover", remarks)
+        in_the_open = bursts and not rules.options.burst_cover
+        range_die = aim.range_die(1, "none") if in_the_open else aim.range_die(1, self.cover, self.in_position)
+        numbers: dict[str, Worked[Any]] = {"pool": aim.pool, "range_die": range_die, "impact": impact, "armor": armor}
+        if row and bursts:
+            numbers["radius"] = radius = radius_of(row, aim)
+            args = (aim.pool.faces[0], range_die.total.faces, self._burst(radius.total, aim), squad)
+            trial = Trial(shell, args, BURST_FACTS + _UNDER_FACTS + squad_facts(squad))
+        else:
+            needed = 2
+            if len(aim.pool.faces) == 1:
+                rules.note("quality_alone", remarks)
+                needed -= rules.options.quality_alone == "is effective"
+                if rules.options.quality_alone == "adds a D4":
+                    aim.pool.add(LOWEST, "for a quality die that is alone", "setting quality_alone")
+            trial = Trial(
+                volley, (aim.pool.roll, range_die.total.faces, needed, squad), _VOLLEY_FACTS + squad_facts(squad)
+            )
+        title = f'{weapon} at {self.men} men, range {self.range:g}"'
+        return Ruling(title, remarks, numbers, [trial], partial(_headline, rules.name, numbers))
+
+    def _check(self, aim: Aim) -> None:
+        weapon, figures = aim.weapon, aim.book.figures
+        if weapon.kind == "missile":
+            raise ForbiddenError("a guided missile cannot be fired at infantry", "SG p.40")
+        if self.in_contact and figures.ranges.contact:
+            if weapon.kind != "support" or not figures.support[weapon.name].apsw:
+                raise ForbiddenError("only an APSW or an APFC can be used on infantry who touch the vehicle", HOUSE)
+            aim.is_mounted = True
+            aim.remarks.note("Our reading: an APSW is a mounted SAW, grenade launcher or launcher pack.")
+        if self.under is not None and self.under > self.men:
+            raise MalformedError("under: is more than the squad's men")
+
+    def _row(self, aim: Aim) -> Row:
+        book, weapon = aim.book, aim.weapon
+        row = book.row(weapon.name, weapon.size)
+        if row and row.other_mode and self.mode == "anti-vehicle":
+            return book.figures.against_infantry[row.other_mode]
+        if row and row.other_mode and "mode" not in self.model_fields_set:
+            aim.remarks.assume(f"the {weapon.name} is in anti-infantry mode")
+        if not row and book.figures.weapons[weapon.name].impact is None:
+            aim.remarks.note(f"The {weapon.name} has no rule of its own here, so it fires as any heavy weapon does.")
+        return row or book.figures.against_infantry["any"]
+
+    def _arm(self, aim: Aim, row: Row | None) -> Shifted:
+        """Fill the pool, and give the impact."""
+        book, weapon = aim.book, aim.weapon
+        if weapon.kind == "small arm":
+            aim.add_small_arms()
+            label = f"{weapon}, for every hit of the volley" if self.support else str(weapon)
+            return Shifted("Impact", book.figures.small_arms[weapon.name].impact.at(1), label, "SG p.34")
+        if row is None:
+            aim.add_support(weapon.name)
+            return Shifted("Impact", book.figures.support[weapon.name].impact.at(1), weapon.name, "SG p.34")
+        ranges = book.figures.ranges
+        rule = "SG p.40" if row is book.figures.against_infantry["any"] else HOUSE
+        firepower = row.by_size if row.by_size and book.options.firepower_dice == "by size" else row.firepower
+        if ranges.close is not None and (self.range or 0) <= ranges.close and weapon.size >= ranges.close_from_size:
+            label = f'{aim.quality} quality, alone: size {weapon.size} within {ranges.close:g}"'
+            aim.pool.steps[0] = aim.pool.steps[0]._replace(label=label, rule=HOUSE)
+            if self.range == ranges.close:
+                aim.remarks.note(f'Our reading: exactly {ranges.close:g}" is within {ranges.close:g}".')
+        elif not row.radius:
+            if row.by_size and [p.at(weapon.size) for p in row.by_size.dice] != [
+                p.at(weapon.size) for p in row.firepower.dice
+            ]:
+                book.note("firepower_dice", aim.remarks)
+            if firepower.fire_control:
+                aim.add_grade("fire_control")
+            for pattern in firepower.dice:
+                aim.pool.add(pattern.faces, f"{weapon} firepower", rule, pattern.at(weapon.size).count)
+        return aim.row_impact(row, rule)
+
+    def _burst(self, radius: float, aim: Aim) -> Burst:
+        if self.under is not None:
+            if self.under < self.men and (self.target_quality or self.leadership):
+                aim.remarks.assume("the leader is not among those under the burst")
+            return Burst(radius, ((0, 0),), self.under)
+        shape = "in a line" if self.formation == "line" else "evenly over a circle"
+        aim.remarks.assume(
+            f'the squad stands {shape} {self.spread:g}" across, and its middle is the aiming point '
+            "(give spread, or under once you have measured)"
+        )
+        aim.remarks.note("A burst that strays also strikes anyone else where it lands, friend or foe.")
+        return Burst(radius, figures_of(self.men, self.spread, self.formation), None)
+
+
+def radius_of(row: Row, aim: Aim) -> Amount:
+    radius = Amount("Burst radius, in inches", HOUSE).add(aim.weapon.size, "its size class", HOUSE)
+    return radius if row.radius == 1 else radius.times(row.radius, f"for a {aim.weapon.name}", HOUSE)
+
+
+def _headline(rules: str, numbers: dict[str, Worked[Any]], odds: Odds, started: bool) -> list[str]:
+    opening = f"{rules[0].upper()}{rules[1:]} rules:"
+    roll = f"{opening} roll {numbers['pool'].total} against the range die, a {numbers['range_die'].total}."
+    if "stray" in odds:
+        stray = settled(odds, "stray")
+        first = f"{roll} On target {percent(chance(odds, 'on_target', 'yes'))}."
+        if stray and started:
+            first = f"{opening} on target." if stray == "0" else f'{opening} it strays {stray}".'
+    elif (effect := settled(odds, "effect")) and started:
+        words = {"none": "no effect", "suppressed": "suppressed", "effective": "effective, and suppressed"}
+        first = f"{opening} {words[effect]}."
+    else:
+        effects = odds["effect"]
+        shares = [f"{name} {percent(effects[name])}" for name in ("effective", "suppressed") if name in effects]
+        first = f"{roll} {', '.join(shares).capitalize().replace('uppressed', 'uppressed only')}."
+    if started or settled(odds, "hits") == "0":
+        return [first, losses_in_brief(odds)]
+    return [first, f"Each hit is {numbers['impact'].total} against {numbers['armor'].total}. {losses_in_brief(odds)}"]

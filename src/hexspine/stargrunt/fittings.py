@@ -1,0 +1,153 @@
+"""What a design carries, and the capacity that it takes (SG pp.30-32; house page)."""
+
+import re
+from typing import NamedTuple
+
+from hexspine.core.errors import ForbiddenError, MalformedError
+from hexspine.core.tally import Tally
+from hexspine.core.words import Vocabulary, fold, quoted, suggestion
+from hexspine.stargrunt.book import HOUSE, Book
+from hexspine.stargrunt.design import Design
+from hexspine.stargrunt.ladder import MAX_SIZE
+from hexspine.stargrunt.weapons import Weapon, find_weapon
+
+RULE = "SG p.30"
+_GRADE = r"(?i)\b(basic|enhanced|superior)\b"
+_GRADED = {"pds": "pds", "ecm": "ecm", "firecontrol": "fire_control", "guidance": "guidance"}
+_MOUNT = r"(?i)\b(turret(?:ed)?|fixed)\b"
+_HOUSE_ITEMS = ("localairdefense", "lad")
+
+
+class Fittings(NamedTuple):
+    design: Design
+    """With its APFC and its grades filled in from the list."""
+    mounts: list[tuple[str, Weapon]]
+    passengers: int
+    capacity: Tally
+    used: Tally
+    has_air_defense: bool
+
+    @property
+    def weapons(self) -> list[Weapon]:
+        return [weapon for _, weapon in self.mounts]
+
+
+def check_size(design: Design) -> None:
+    if not 1 <= design.size <= MAX_SIZE:
+        raise ForbiddenError(f"a vehicle's size class is from 1 to {MAX_SIZE}", RULE)
+
+
+def _counted(entry: str) -> tuple[int, str]:
+    found = re.fullmatch(r"(?i)\s*(?:(\d\d?)\s*[x×]?\s+|(twin)\s+)?(.*?)(?:\s+[x×]\s*(\d\d?))?\s*", entry, re.DOTALL)
+    assert found
+    return 2 if found[2] else int(found[1] or found[4] or 1), found[3]
+
+
+def _equipment(book: Book) -> Vocabulary[str]:
+    names = book.figures.equipment
+    aliases = {f"{name}s": name for name in names} | {"LAD": "local air defense", "command": "command suite"}
+    aliases |= dict.fromkeys(("power armor", "PA", "power-armor passengers"), "power-armored passenger")
+    aliases |= {"command and communications suite": "command suite", "troops": "passenger"}
+    return Vocabulary({name: name for name in names}, {alias: name for alias, name in aliases.items() if name in names})
+
+
+def fittings_of(design: Design, book: Book) -> Fittings:
+    """Raises ForbiddenError if the design is not legal."""
+    check_size(design)
+    if design.armor > design.size:
+        raise ForbiddenError(f"armor class {design.armor} is more than size class {design.size} can bear", RULE)
+    figures, equipment = book.figures, _equipment(book)
+    mounts: list[tuple[str, Weapon]] = []
+    grades: dict[str, str] = {}
+    carried = Tally("", "")
+    apfc = passengers = 0
+    has_air_defense = False
+    for entry in design.fit:
+        mount = re.search(_MOUNT, entry)
+        count, item = _counted(re.sub(_MOUNT, "", entry))
+        grade = re.search(_GRADE, item)
+        if field := _GRADED.get(fold(re.sub(_GRADE, "", item))):
+            value = grade[1].lower() if grade else "basic"
+            if count > 1 or field in grades or (field in design.model_fields_set and getattr(design, field) != value):
+                raise ForbiddenError(f"a vehicle has one {field.replace('_', ' ').upper()} system at most", RULE)
+            grades[field] = value
+        elif fold(item).removesuffix("s") in ("apfc", "afdc", "adfc"):
+            apfc += count
+        elif name := equipment.get(item):
+            cost = figures.equipment[name] * count
+            has_air_defense |= name == "local air defense"
+            carried.add(
+                cost, f"{count} × {name}" if count > 1 else name, HOUSE if name == "local air defense" else RULE
+            )
+            passengers += count * name.endswith("passenger")
+        elif fold(item) in _HOUSE_ITEMS:
+            raise ForbiddenError(f"Local Air Defence is a house rule, and not in the {book.name} rules", RULE)
+        else:
+            mounts += [("fixed" if mount and mount[1].lower() == "fixed" else "turret", _weapon(item, book))] * count
+    if apfc and design.apfc not in (0, apfc):
+        raise MalformedError(f"apfc: is {design.apfc}, but fit lists {apfc}")
+    design = design.model_copy(update={"apfc": apfc or design.apfc, **grades})
+    used = _weapon_room(mounts, book).include(_defense_room(design, book)).include(carried)
+    capacity = Tally("Capacity", RULE).start(
+        figures.capacity.per_size * design.size,
+        f"{figures.capacity.per_size} for each of {design.size} size classes",
+        RULE,
+    )
+    if used.total > capacity.total:
+        parts = ", ".join(f"{step.label} {step.change[1:]}" for step in used.steps)
+        raise ForbiddenError(
+            f"the {design.title} has a capacity of {capacity.total}, and this takes {used.total} ({parts})", RULE
+        )
+    return Fittings(design, mounts, passengers, capacity, used, has_air_defense)
+
+
+def _weapon(item: str, book: Book) -> Weapon:
+    if not book.names.get(item) and not book.names.get(re.sub(r"[\s/]*\d+$", "", item)):
+        known = (*book.names.words, *book.figures.equipment, "APFC", "PDS", "ECM", "fire control", "guidance")
+        raise MalformedError(f"fit: {quoted(item)} is not known.{suggestion(item, known)}")
+    weapon = find_weapon(item, book, "fit")
+    if weapon.kind == "small arm":
+        raise ForbiddenError(f"a {weapon} is not mounted on a vehicle", RULE)
+    return weapon
+
+
+def _weapon_room(mounts: list[tuple[str, Weapon]], book: Book) -> Tally:
+    rates = book.figures.capacity
+    used = Tally("Used", RULE)
+    turreted = [place for place, (mount, weapon) in enumerate(mounts) if mount == "turret" and weapon.kind == "gun"]
+    main = max(turreted, key=lambda place: mounts[place][1].size, default=None)
+    free = next((place for place, (_, weapon) in enumerate(mounts) if weapon.name.endswith("SAW")), None)
+    for place, (mount, weapon) in enumerate(mounts):
+        if weapon.kind == "missile":
+            used.add(book.figures.missiles[weapon.name].capacity, weapon.name, RULE)
+        elif weapon.kind == "support":
+            used.add(rates.support * (place != free), weapon.name, RULE)
+        elif place == main:
+            used.add(rates.turret * weapon.size, f"{weapon} and its turret", RULE)
+        else:
+            used.add(rates.gun * weapon.size, f"{'fixed' if mount == 'fixed' else 'a further'} {weapon}", RULE)
+    return used
+
+
+def _defense_room(design: Design, book: Book) -> Tally:
+    figures, room = book.figures, Tally("", "")
+    if (design.apfc and not figures.apfc) or (design.pds != "none" and design.pds not in figures.pds):
+        raise ForbiddenError(f"APFC and PDS are house rules, and not in the {book.name} rules", RULE)
+    if figures.apfc:
+        room.add(design.apfc * figures.apfc.capacity, f"{design.apfc} × APFC" if design.apfc > 1 else "APFC", HOUSE)
+    if design.pds != "none":
+        room.add(figures.pds[design.pds].capacity, f"{design.pds} PDS", HOUSE)
+    return room
+
+
+def as_built(design: Design, book: Book) -> tuple[Design, int]:
+    """The design with all that its list implies, and the men aboard. A bare target is taken as it is described."""
+    if not design.fit:
+        check_size(design)
+        return design, design.crew
+    fittings = fittings_of(design, book)
+    return fittings.design, design.crew + fittings.passengers
+
+
+def armor_class(design: Design, face: str) -> int:
+    return design.armor if face == "front" or design.armor < 2 else design.armor - 1

@@ -1,0 +1,190 @@
+"""A squad under fire: impact against armor, who is hit, and the confidence test that follows."""
+
+from fractions import Fraction
+from typing import Annotated, Literal, NamedTuple
+
+from pydantic import Field
+
+from hexspine.core.dice import Dice, Faces, Roll, Scattered, Unseen
+from hexspine.core.record import Record, Spelled
+from hexspine.core.ruling import Fact, Odds, Remarks, percent, settled
+from hexspine.stargrunt.book import Book, Threats
+from hexspine.stargrunt.ladder import HIGHEST, LOWEST, QUALITY_DICE, RUNG, Die, OneDie, Quality, Shifted
+
+MOST_MEN = 20
+MOTIVATIONS = ("low", "medium", "high")
+CONFIDENCE = ("no test", "holds", "drops one", "drops two")
+
+
+class SquadFields(Record):
+    armor: OneDie = Field(6, description="The troops' armor die (D6)")
+    men: int = Field(8, ge=1, le=MOST_MEN, description="The figures who are fit to be hit")
+    target_quality: Quality | None = Field(None, description="The troops' quality; give it for their confidence test")
+    leadership: int | None = Field(None, ge=1, le=3, description="Their leader's value (2); give it for that test")
+    motivation: Annotated[Literal["low", "medium", "high"], Spelled()] = Field(
+        "medium", description="Their mission motivation"
+    )
+    suppressed_before: bool = Field(False, description="They have been suppressed before in this game")
+    untreated: int = Field(0, ge=0, le=MOST_MEN, description="Their casualties from before that are still untreated")
+
+
+class Nerve(NamedTuple):
+    """What a confidence test needs."""
+
+    quality: int
+    leadership: int
+    threats: Threats
+    motivation: int
+    suppressed_before: bool
+    untreated: int
+    shelled: bool
+
+
+class Squad(NamedTuple):
+    impact: Die
+    armor: Die
+    men: int
+    victim: Roll
+    nerve: Nerve | None
+
+
+def armor_of(fields: SquadFields, remarks: Remarks) -> Shifted:
+    defaults = [text for name, text in (("men", "8 men"), ("armor", "D6 armor")) if name not in fields.model_fields_set]
+    if defaults:
+        remarks.assume(f"the target has {' in '.join(defaults)}")
+    return Shifted("Armor", Die(fields.armor), "their armor", "SG p.28")
+
+
+def squad_of(
+    fields: SquadFields, impact: Die, armor: Die, tests: bool, book: Book, remarks: Remarks, shelled: bool = False
+) -> Squad:
+    """`tests` says that the player has asked for the confidence test."""
+    faces = fields.men
+    if book.options.victim != "uniform" and faces <= HIGHEST and not shelled:
+        faces = max(LOWEST, faces + faces % RUNG)
+    if not shelled and fields.men < HIGHEST and (fields.men < LOWEST - 1 or fields.men % RUNG) and fields.men > 2:
+        book.note("victim", remarks)
+    nerve = None
+    if tests:
+        defaults = {"target_quality": "regular", "leadership": "led by a 2", "motivation": "of medium motivation"}
+        if missing := [text for name, text in defaults.items() if name not in fields.model_fields_set]:
+            remarks.assume(f"the troops are {', '.join(missing)}")
+        nerve = Nerve(
+            QUALITY_DICE[fields.target_quality or "regular"],
+            fields.leadership or 2,
+            book.figures.threats,
+            MOTIVATIONS.index(fields.motivation),
+            fields.suppressed_before,
+            fields.untreated,
+            shelled,
+        )
+    else:
+        remarks.assume("no confidence test is rolled (give leadership for it)")
+    label = "Who is hit, the leader being 1" if tests else "Who is hit"
+    return Squad(impact, armor, fields.men, Roll(label, (faces,)), nerve)
+
+
+def harm(dice: Dice, impact: Die, armor: Die) -> int:
+    """One potential hit: 1 for a wound and 2 for a kill, as two wounds are (SG p.36)."""
+    dice.prompt("impact {} against armor {}: higher wounds, and more than double kills", impact, armor)
+    result = dice.read(Roll("Impact and armor", (impact.faces,) * impact.count + (armor.faces,)), _harm, impact)
+    dice.tell(_harm_in_words, impact)
+    return result
+
+
+def _score(faces: Faces, impact: Die) -> int:
+    return impact.times * (max(faces[:-1]) if impact.best else sum(faces) - faces[-1])
+
+
+def _harm(faces: Faces, impact: Die) -> int:
+    score = _score(faces, impact)
+    return (score > faces[-1]) + (score > 2 * faces[-1])
+
+
+def _harm_in_words(faces: Faces, impact: Die) -> str:
+    result = ("no effect", "a wound", "a kill")[_harm(faces, impact)]
+    return f"impact {_score(faces, impact)} against armor {faces[-1]}: {result} (SG p.36)"
+
+
+class Tested(NamedTuple):
+    once: int
+    twice: int
+    first: bool
+    confidence: str
+
+
+def take_hits(dice: Dice, hits: int, suppressed: bool, squad: Squad) -> Unseen[Scattered | Tested]:
+    losses = dice.scatter(hits, squad.victim, squad.men, squad.nerve is not None, harm, squad.impact, squad.armor)
+    return steady_nerves(dice, losses, suppressed, squad)
+
+
+def steady_nerves(dice: Dice, losses: Unseen[Scattered], suppressed: bool, squad: Squad) -> Unseen[Scattered | Tested]:
+    return dice.aside(_test_confidence, losses, suppressed, squad.men, squad.nerve) if squad.nerve else losses
+
+
+def _threat(losses: Scattered, suppressed: bool, men: int, nerve: Nerve) -> int | None:
+    """The highest plain row that applies, plus each that adds; or None for no test (SG p.20)."""
+    threats, casualties = nerve.threats, losses.once + losses.twice
+
+    def level(row: tuple[int, ...], applies: object) -> list[int]:
+        return [*row[nerve.motivation : nerve.motivation + 1]] if applies else []
+
+    plain = [
+        *level(threats.first_suppression, (suppressed or losses.first) and not nerve.suppressed_before),
+        *level(threats.casualties, casualties),
+        *level(threats.heavy_casualties, casualties > men - casualties),
+        *level(threats.leader, losses.first),
+    ]
+    shelling = sum(level(threats.artillery, nerve.shelled and suppressed))
+    if casualties == men or not (plain or shelling):
+        return None
+    return max(plain, default=0) + shelling + sum(level(threats.each_untreated, True)) * (nerve.untreated + losses.once)
+
+
+def _test_confidence(dice: Dice, losses: Scattered, suppressed: bool, men: int, nerve: Nerve) -> Tested:
+    if losses.first and losses.once + losses.twice < men:
+        dice.tell("the leader is a casualty: add a suppression marker, and roll a D6 for his successor (SG p.10)")
+    threat = _threat(losses, suppressed, men, nerve)
+    return Tested(
+        *losses, "no test" if threat is None else dice.call(test_confidence, nerve.quality, nerve.leadership, threat)
+    )
+
+
+def test_confidence(dice: Dice, quality: int, leadership: int, threat: int) -> str:
+    needed = leadership + threat
+    dice.prompt("leadership {} and threat {}: it holds on more than {}", leadership, threat, needed)
+    roll = dice.total(Roll("Confidence", (quality,)))
+    result = "holds" if roll > needed else "drops two" if 2 * roll <= needed else "drops one"
+    dice.tell("{roll} against {}: confidence {} (SG p.20)", needed, result)
+    return result
+
+
+LOSSES = [
+    Fact("casualties", "Casualties", lambda losses: losses.once + losses.twice, member=0),
+    Fact("killed", "Killed", lambda losses: losses.twice, member=0),
+    Fact("wounded", "Wounded", lambda losses: losses.once, member=0, minor=True),
+]
+_NERVES = [
+    Fact("leader", "Leader is a casualty", lambda losses: "yes" if losses.first else "no", ("yes", "no"), 0, True),
+    Fact("confidence", "Confidence", lambda losses: losses.confidence, CONFIDENCE, 0),
+]
+
+
+def squad_facts(squad: Squad) -> list[Fact]:
+    return LOSSES + _NERVES if squad.nerve else LOSSES
+
+
+def losses_in_brief(odds: Odds) -> str:
+    killed, wounded = settled(odds, "killed"), settled(odds, "wounded")
+    if killed and wounded:
+        words = "No casualties." if killed == wounded == "0" else f"{killed} killed and {wounded} wounded."
+    else:
+        chances = odds["casualties"]
+        mean = sum([int(count) * float(chance) for count, chance in chances.items()])
+        words = f"Chance of a casualty {percent(1 - chances.get('0', Fraction(0)))}; {mean:.2f} on average."
+    if "confidence" not in odds or settled(odds, "confidence") == "no test":
+        return words
+    if result := settled(odds, "confidence"):
+        return f"{words} Confidence {result}."
+    drops = sum((share for value, share in odds["confidence"].items() if value.startswith("drops")), Fraction(0))
+    return f"{words} Confidence drops {percent(drops)}."

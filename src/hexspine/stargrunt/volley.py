@@ -1,0 +1,40 @@
+"""Direct fire at infantry, from the opposed roll to the casualties (SG pp.34-36)."""
+
+from typing import Any, NamedTuple
+
+from hexspine.core.dice import Dice, Group, Roll
+from hexspine.stargrunt.squad import Squad, take_hits
+
+EFFECTS = ("none", "suppressed", "effective")
+
+
+class Fired(NamedTuple):
+    effect: str
+    hits: int
+    unseen: Group[Any]
+
+
+def volley(dice: Dice, pool: Roll, range_die: int, needed: int, squad: Squad) -> Fired:
+    """`needed` is the number of successes that make the fire effective."""
+    effect, hits = dice.call(_potential_hits, pool, range_die, needed)
+    return Fired(effect, hits, Group([take_hits(dice, hits, effect != "none", squad)]))
+
+
+def _potential_hits(dice: Dice, pool: Roll, range_die: int, needed: int) -> tuple[str, int]:
+    effect, total = dice.opposed(pool, Roll("Range die", (range_die,)), _effect, needed)
+    if effect != "effective":
+        dice.tell("no effect" if effect == "none" else "a minor success: place a suppression marker (SG p.35)")
+        return effect, 0
+    hits, remainder = divmod(total, range_die)
+    dice.tell(
+        "effective: place a suppression marker. {} ÷ {} is {}, and {} over (SG p.35)", total, range_die, hits, remainder
+    )
+    if remainder:
+        dice.prompt("one more potential hit on {} or less", remainder)
+        hits += dice.at_most(Roll("Remainder", (range_die,)), remainder)
+        dice.tell("potential hits: {}", hits)
+    return effect, hits
+
+
+def _effect(successes: int, total: int, needed: int) -> tuple[str, int]:
+    return ("effective", total) if successes >= needed else (EFFECTS[successes], 0)

@@ -1,0 +1,122 @@
+"""Fire at a vehicle, from the roll to hit to those inside (SG pp.37-39)."""
+
+from typing import Any, NamedTuple
+
+from hexspine.core.dice import Dice, Faces, Group, Roll
+from hexspine.stargrunt.burst import land
+from hexspine.stargrunt.ladder import Die
+from hexspine.stargrunt.squad import test_confidence
+
+HITS = ("miss", "minor", "major")
+FATES = ("unharmed", "immobilized", "systems", "disabled", "destroyed")
+OUTSIDE = Roll("Hit that does not penetrate", (6,))
+CASUALTY = Roll("Casualty", (6,))
+BAIL_OUT_THREAT = 3
+
+
+class Hull(NamedTuple):
+    impact: Die
+    armor: Die
+    suspension: Die | None
+    weapon_size: int
+    occupants: int
+    occupant_armor: int
+    nerve: tuple[int, int] | None
+    """The quality die and leadership of those aboard, if their test is wanted."""
+
+
+class Struck(NamedTuple):
+    hit: str
+    stray: int
+    vehicle: str
+    bails_out: bool
+    unseen: Group[Any]
+
+
+def _grade(successes: int, _: int) -> str:
+    return HITS[successes]
+
+
+def shoot(dice: Dice, pool: Roll, defense: Roll, hull: Hull) -> Struck:
+    hit = dice.opposed(pool, defense, _grade)
+    dice.tell({"miss": "a miss", "minor": "a minor hit", "major": "a major hit, which doubles the impact"}[hit])
+    return _strike(dice, hit, 0, hull)
+
+
+def shell_vehicle(dice: Dice, quality: int, range_die: int, radius: float, hull: Hull) -> Struck:
+    stray = land(dice, quality, range_die)
+    dice.tell(
+        "a minor hit on its top, and it is suppressed (SG p.47)" if stray <= radius else "it is clear of the burst"
+    )
+    return _strike(dice, "minor" if stray <= radius else "miss", stray, hull)
+
+
+def _strike(dice: Dice, hit: str, stray: int, hull: Hull) -> Struck:
+    impact = hull.impact._replace(times=hull.impact.times * 2) if hit == "major" else hull.impact
+    fate = "unharmed" if hit == "miss" else dice.call(_penetrate, impact, hull.armor, hull.suspension)
+    bails_out = False
+    if fate == "immobilized" and hull.nerve:
+        bails_out = dice.call(test_confidence, *hull.nerve, BAIL_OUT_THREAT) != "holds"
+        dice.tell("those aboard bail out" if bails_out else "those aboard stay")
+    exposed = hull.occupants * (fate in ("disabled", "destroyed"))
+    safe_above = hull.weapon_size * (2 if fate == "destroyed" else 1)
+    losses = dice.scatter(exposed, None, max(1, hull.occupants), False, _occupant, hull.occupant_armor, safe_above)
+    return Struck(hit, stray, fate, bails_out, Group([losses]))
+
+
+def _margin(dice: Dice, impact: Die, armor: Die, label: str) -> int:
+    """1 if the impact is higher, and 2 if it is more than double."""
+    dice.prompt("{} against {}", impact, armor)
+    score, resistance = impact.score(dice, "Impact"), armor.score(dice, label)
+    dice.tell("impact {} against {}", score, resistance)
+    return (score > resistance) + (score > 2 * resistance)
+
+
+def _penetrate(dice: Dice, impact: Die, armor: Die, suspension: Die | None) -> str:
+    if margin := dice.call(_margin, impact, armor, "Armor"):
+        dice.tell("it penetrates: the vehicle is {} (SG p.38)", FATES[2 + margin])
+        return FATES[2 + margin]
+    dice.prompt("1 or 2 strikes the suspension, and 6 the systems")
+    outside = dice.total(OUTSIDE)
+    if outside == 6:
+        dice.tell("a systems hit: no firing or electronics until an action repairs them on a 5 or 6 (SG p.39)")
+        return "systems"
+    if outside <= 2 and suspension and dice.call(_margin, impact, suspension, "Suspension"):
+        dice.tell("immobilized: those aboard test confidence at threat 3, and bail out if they fail (SG p.39)")
+        return "immobilized"
+    dice.tell("no damage")
+    return "unharmed"
+
+
+def _occupant(dice: Dice, armor: int, safe_above: int) -> int:
+    dice.prompt("he is safe on more than {}", safe_above)
+    if not dice.at_most(Roll("Occupant's armor", (armor,)), safe_above):
+        dice.tell("he is safe")
+        return 0
+    dice.prompt("dead on 1 to 3, and otherwise wounded")
+    dead = dice.at_most(CASUALTY, 3)
+    dice.tell("he is dead" if dead else "he is wounded")
+    return 1 + dead
+
+
+def pepper(dice: Dice, pool: Roll, defense: Roll, can_pierce: bool, hull: Hull) -> Struck:
+    """Small arms and SAWs (SG p.37)."""
+    hit = dice.opposed(pool, defense, _grade)
+    dice.tell("no effect" if hit == "miss" else "place a suppression marker (SG p.37)")
+    margin = dice.call(_margin, hull.impact, hull.armor, "Armor") if hit == "major" and can_pierce else 0
+    if margin:
+        dice.tell("it penetrates{} (SG p.37)", ", and disables the vehicle" * (margin == 2))
+    exposed = hull.occupants * bool(margin)
+    losses = dice.scatter(exposed, None, max(1, hull.occupants), False, _peppered, hull.occupant_armor)
+    return Struck(hit, 0, "disabled" if margin == 2 else "unharmed", False, Group([losses]))
+
+
+def _peppered(dice: Dice, armor: int) -> int:
+    dice.prompt("1 kills him, and 2 wounds him")
+    result = dice.read(Roll("Occupant's armor", (armor,)), _points)
+    dice.tell(("he is safe", "he is wounded", "he is dead")[result])
+    return result
+
+
+def _points(faces: Faces) -> int:
+    return max(0, 3 - faces[0])
