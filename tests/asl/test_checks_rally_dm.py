@@ -21,6 +21,6 @@ def test_dm_needs_a_unit_that_can_be_broken(units):
         ask("asl.rally", units=units)
 
 
-def test_dm_by_itself_is_told_where_it_goes():
+def test_dm_before_any_unit_is_told_where_it_goes():
     with pytest.raises(MalformedError, match="after its unit"):
-        ask("asl.rally", units=["4-6-7", "DM"])
+        ask("asl.rally", units=["DM", "4-6-7"])

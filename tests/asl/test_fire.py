@@ -243,10 +243,10 @@ def test_a14_1_a_roll_that_wakes_the_sniper_is_pointed_out():
     assert "wakes the target's sniper" in story(fire(san=3, dice=[1, 2]))
 
 
-def test_firepower_that_is_given_is_not_halved_and_the_answer_says_what_was_idle():
+def test_firepower_that_is_given_is_not_halved_and_the_answer_says_so():
     answer = ask("asl.ift", firepower=8, firer="pinned")
     assert totals(answer)["column"] == 8
-    assert "Made no difference here: firer pinned" in remarks(answer)
+    assert "is not halved (pinned)" in remarks(answer)
 
 
 def test_a25_221_everyone_checks_for_a_lost_commissar():

@@ -12,7 +12,7 @@ GAME = Game(
         **checks.QUESTIONS,
         **guns.QUESTIONS,
     },
-    aliases={"ift": "fire"},
+    aliases={"ift": "fire", "cc": "close-combat", "unlimber": "limber"},
     book="hexspine.asl.charts.overlays:charts_of",
     rule_sets={"standard": None},
 )

@@ -6,12 +6,22 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, PlainValidator, model_validator
 
 from hexspine.asl.dates import Date
-from hexspine.asl.infantry.listing import MAX_UNITS, Listed, Units, read_stack, starts_with_unit
+from hexspine.asl.infantry.listing import MAX_UNITS, Listed, Units, read_stack, starts_with_unit, with_words_joined
 from hexspine.asl.nations import Nation
 from hexspine.asl.pieces.given import GivenGun, GivenVehicle, read_piece
 from hexspine.asl.pieces.model import Facing, Gun, Vehicle
 from hexspine.core.question import Question
 from hexspine.core.record import MAX_TEXT, Spelled, word_list
+from hexspine.core.words import fold
+
+
+def _covered_terrain(given: Any) -> Any:
+    if isinstance(given, str) and fold(given) in ("pillbox", "pillboxes", "bunker", "rooftop", "rooftops", "roof"):
+        raise ValueError(
+            f"{fold(given)} is not covered. In an attack, leave it out and use drm for the modifier that it makes"
+        )
+    return given
+
 
 Phase = Annotated[
     Literal["PFPh", "MPh", "DFF", "SFF", "FPF", "DFPh", "AFPh"],
@@ -38,6 +48,7 @@ Terrain = Annotated[
             "wood building": "wooden building",
         }
     ),
+    BeforeValidator(_covered_terrain),
 ]  # fmt: skip
 FirerWord = Annotated[
     Literal[
@@ -57,7 +68,7 @@ TargetWord = Annotated[
     Literal[
         "moving", "non-stopped", "motion", "stopped", "unmoved", "concealed", "HD", "BU", "CE", "assault-move",
         "dashing", "hazardous", "encircled", "unemplaced", "outside-arc", "cavalry", "motorcyclist", "fording",
-        "flamethrower",
+        "flamethrower", "FFMO", "FFNAM",
     ],
     Spelled(
         {
@@ -70,12 +81,18 @@ TargetWord = Annotated[
 FirerWords = Annotated[frozenset[FirerWord], word_list(FirerWord)]
 TargetWords = Annotated[frozenset[TargetWord], word_list(TargetWord)]
 
+WAYS_OF_MOVING = frozenset({"assault-move", "dashing", "FFNAM"})
+"""The words that say how infantry move, beside which `moving` adds nothing."""
+
 _CLASHES = (
     ("BU", "CE"),
     ("stopped", "non-stopped"),
     ("stopped", "motion"),
     ("unmoved", "moving"),
     ("unmoved", "motion"),
+    ("unmoved", "FFMO"),
+    ("unmoved", "FFNAM"),
+    ("assault-move", "FFNAM"),
     ("assault-move", "dashing"),
     ("cavalry", "motorcyclist"),
 )
@@ -89,6 +106,7 @@ def check_words(field: str, words: frozenset[str]) -> None:
 
 def _read_targets(given: Any) -> tuple[Gun | Vehicle | Listed, ...]:
     entries = given if isinstance(given, list | tuple) else [given]
+    entries = with_words_joined(entries)
     if len(entries) > MAX_UNITS + 2:
         raise ValueError(f"has more than the limit of {MAX_UNITS} units")
     targets: list[Gun | Vehicle | Listed] = []
@@ -167,6 +185,8 @@ class Attack(Question):
                 raise ValueError(f"at: only one {noun} can be the target; ask about each in turn")
             fields[field] = target
         fields["at"] = ()
+        if self.is_first_fire and not self.target_vehicle and self.target & WAYS_OF_MOVING:
+            fields["target"] = self.target - {"moving"}
         if len(self.target_units) > MAX_UNITS:
             raise ValueError(f"at: has more than the limit of {MAX_UNITS} units")
         return self
@@ -180,7 +200,7 @@ class Attack(Question):
     def target_moves(self) -> bool:
         """It is a moving target (C.8)."""
         words = self.target
-        return "moving" in words or "motion" in words or (self.is_first_fire and "unmoved" not in words)
+        return bool(words & {"moving", "motion", "FFMO", "FFNAM"}) or (self.is_first_fire and "unmoved" not in words)
 
     @property
     def target_is_under_way(self) -> bool:

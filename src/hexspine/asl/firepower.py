@@ -1,12 +1,13 @@
 """What multiplies the firepower of an attack on the IFT, the column that it reads, and what it leaves behind."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from hexspine.asl.attack import Attack
 from hexspine.asl.charts import Charts, Column
-from hexspine.core.tally import Amount, Tally
+from hexspine.core.tally import Amount, Tally, Worked
 
 MOST_RESIDUAL = 12
+CANISTER_RANGE = 3
 
 
 class Factor(NamedTuple):
@@ -63,6 +64,20 @@ def residual_firepower(column: Column, from_outside: int, charts: Charts, air_bu
     if air_burst:
         residual.become(charts.column(residual.total, 1).firepower, "air bursts", "A8.26")
     return residual.become(min(residual.total, MOST_RESIDUAL), "the most that can be left", "A8.2")
+
+
+def hexside_drm(attack: Attack, charts: Charts, indirect: bool = False) -> int:
+    """What a wall or hedge takes from Residual FP, even where the target claims other cover (A8.26)."""
+    if not attack.hexside or attack.range == 0:
+        return 0
+    overlooked_by = 0 if indirect or attack.range is None else max(0, -attack.height - attack.range)
+    return max(0, int(charts.terrain["hexsides"][attack.hexside]) - indirect - overlooked_by)
+
+
+def title_residual(residual: Worked[Any], may_cower: bool, may_keep_rof: bool) -> None:
+    """Say what the number takes for granted, where the dice can leave less."""
+    if may_cower or may_keep_rof:
+        residual.title += " if nothing " + " or ".join(["cowers"] * may_cower + ["keeps ROF"] * may_keep_rof)
 
 
 def positive_steps(drm: Tally) -> int:

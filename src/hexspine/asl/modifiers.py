@@ -1,9 +1,10 @@
 """The modifiers that ordnance takes on its To Hit roll, and all other fire on the IFT."""
 
-from hexspine.asl.attack import Attack
+from hexspine.asl.attack import WAYS_OF_MOVING, Attack
 from hexspine.asl.cover import Cover
 from hexspine.asl.targets import Target
 from hexspine.core.errors import ForbiddenError
+from hexspine.core.ruling import Remarks
 from hexspine.core.tally import Tally
 
 BLOCKING_HINDRANCE = 6
@@ -44,6 +45,7 @@ def add_movement(
     attack: Attack,
     cover: Cover,
     hindrance: int,
+    remarks: Remarks,
     *,
     ordnance: bool = False,
     open_ground: bool = True,
@@ -54,11 +56,29 @@ def add_movement(
         drm.add(-2, f"Case O: {label}" if ordnance else label, "C6.6" if ordnance else "A4.62")
     elif is_running(target, attack):
         if "assault-move" not in attack.target or target.status == "broken":
-            drm.add(
-                -1, "Case J3: FFNAM" if ordnance else "FFNAM: not Assault Movement", "C6.13" if ordnance else "A4.6"
-            )
+            label = "Case J3: FFNAM" if ordnance else "FFNAM: not Assault Movement"
+            drm.add(-1, label + ", as given" * ("FFNAM" in attack.target), "C6.13" if ordnance else "A4.6")
         if cover.in_the_open and not hindrance and open_ground:
-            drm.add(-1, "Case J4: FFMO" if ordnance else "FFMO: moving in Open Ground", "C6.14" if ordnance else "A4.6")
+            label = "Case J4: FFMO" if ordnance else "FFMO: moving in Open Ground"
+            drm.add(-1, label + ", as given" * ("FFMO" in attack.target), "C6.14" if ordnance else "A4.6")
+        elif "FFMO" in attack.target:
+            cause = "the hindrance" if hindrance else "this kind of shot"
+            cause = cause if cover.in_the_open else f"the target's cover ({cover.label or attack.terrain})"
+            remarks.note(f"FFMO does not apply: {cause} cancels it (A4.6).")
+        if attack.total_drm is None and not attack.target & {"moving", *WAYS_OF_MOVING}:
+            remarks.assume("the target is moving, not by Assault Movement")
+        return
+    if said := sorted(attack.target & {"FFMO", "FFNAM"}):
+        remarks.note(f"There is no {' or '.join(said)} {_why_not_running(target, attack)}.")
+
+
+def _why_not_running(target: Target, attack: Attack) -> str:
+    if is_hazardous(attack):
+        return "beside Hazardous Movement (A4.62)"
+    if not attack.is_first_fire:
+        return "outside Defensive First Fire: give phase DFF (A4.6)"
+    whom = {"pinned": "a pinned unit (A7.83)", "still": "the crew of an emplaced Gun (A4.6)"}
+    return f"against {whom.get(target.status, 'a mounted target (A4.6)')}"
 
 
 def add_exposure(drm: Tally, attack: Attack) -> None:

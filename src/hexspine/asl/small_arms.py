@@ -85,7 +85,7 @@ def read_against(
             else:
                 drm.add(cover.tem, cover.label, cover.rule)
             if not ignores_movement:
-                add_movement(drm, target, attack, cover, hindrance)
+                add_movement(drm, target, attack, cover, hindrance, remarks)
             add_exposure(drm, attack)
             drm.add(-target.flamethrowers, "the target has a flamethrower", "A22.4")
         as_the_players_rule(drm, attack)

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 from hexspine.asl.attack import Attack
 from hexspine.asl.charts import Charts
 from hexspine.asl.infantry.fates import unit_facts, unit_name
-from hexspine.asl.infantry.listing import Listed
+from hexspine.asl.infantry.listing import FIRE_MARKS, Listed
 from hexspine.asl.infantry.morale import Nerve
 from hexspine.asl.infantry.units import Unit, unit_of
 from hexspine.asl.location import WEAPON_FATES, Occupants, Setting
@@ -167,7 +167,7 @@ def _remark_on_gaps(attack: Attack, location: Location, remarks: Remarks) -> Non
         remarks.note(
             "What befalls mounts, and Bailing Out (A13.51, D15.5), is not covered: these are infantry results."
         )
-    idle = {word for _, listed in location.units for word in listed.words & {"CX", "stealthy", "lax"}}
+    idle = {word for listed in attack.target_units for word in listed.words & {"CX", "stealthy", "lax", *FIRE_MARKS}}
     if idle:
         remarks.note(f"Being {' or '.join(sorted(idle))} makes no difference to a unit that is fired at.")
 

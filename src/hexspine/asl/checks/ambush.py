@@ -2,20 +2,22 @@
 
 from collections.abc import Collection
 from functools import partial
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from hexspine.asl.charts import Charts
 from hexspine.asl.checks.roster import MOST_IN_A_LOCATION, STATUS, Cover, Roster, add_leadership
-from hexspine.asl.infantry.listing import Units
+from hexspine.asl.infantry.listing import Units, unread_runs
 from hexspine.asl.nations import Nation, usual_enemy
+from hexspine.asl.pieces.library import names_a_vehicle
 from hexspine.core.dice import Dice, Roll
 from hexspine.core.errors import ForbiddenError
 from hexspine.core.question import Question
-from hexspine.core.record import Spelled, word_list
+from hexspine.core.record import MAX_TEXT, Spelled, as_list, word_list
 from hexspine.core.ruling import Fact, Odds, Remarks, Ruling, Trial, chance, percent, settled
 from hexspine.core.tally import Tally
+from hexspine.core.words import quoted
 
 AMBUSH = Roll("Ambush", (6,))
 SIDES = ("attacker", "defender")
@@ -26,11 +28,24 @@ Word = Annotated[Literal["cavalry", "vehicle", "pillbox", "BU", "stunned"], Spel
 Words = Annotated[frozenset[Word], word_list(Word)]
 
 
+def _no_vehicle(given: Any) -> Any:
+    entries = as_list(given)
+    for entry in entries if isinstance(entries, list) else ():
+        for name in unread_runs(entry) if isinstance(entry, str) and len(entry) <= MAX_TEXT else ():
+            if names_a_vehicle(name):
+                raise ValueError(f"{quoted(name)} is a vehicle, and close combat with or by a vehicle is not covered")
+            return given
+    return given
+
+
+Infantry = Annotated[Units, BeforeValidator(_no_vehicle)]
+
+
 class Encounter(Question):
     first_fields = ("attackers", "defenders", "terrain")
 
-    attackers: Units = Field(description="The units of the side whose turn it is, such as '4-6-7 8-1'")
-    defenders: Units = Field(description="The other side's units, which are numbered on from the attackers")
+    attackers: Infantry = Field(description="The units of the side whose turn it is, such as '4-6-7 8-1'")
+    defenders: Infantry = Field(description="The other side's units, which are numbered on from the attackers")
     nation: Nation | None = Field(None, description="The attackers' nation (German, or Russian against Germans)")
     defender_nation: Nation | None = Field(None, description="The defenders' (Russian against Germans, else German)")
     terrain: Cover | None = Field(None, description="The terrain of the Location, which may allow an ambush")

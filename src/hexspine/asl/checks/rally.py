@@ -22,7 +22,7 @@ from hexspine.asl.checks.rallying import (
 )
 from hexspine.asl.checks.roster import NERVE, STATUS, Cover, Member, Roster, on_or_less
 from hexspine.asl.infantry.fates import YES_NO, yes_no
-from hexspine.asl.infantry.listing import Listed, Units, read_stack
+from hexspine.asl.infantry.listing import Listed, Units, read_stack, with_words_joined
 from hexspine.asl.infantry.units import Unit, unit_of
 from hexspine.asl.nations import Nation
 from hexspine.core.errors import ForbiddenError, MalformedError
@@ -40,12 +40,12 @@ def _mark_dm(given: Any) -> Any:
     if not isinstance(entries, list):
         return given
     marked: list[Any] = []
-    for entry in entries:
+    for entry in with_words_joined(entries, also=("dm",)):
         if not isinstance(entry, str) or len(entry) > MAX_TEXT or not _DM.search(entry):
             marked.append(entry)
             continue
         if _DM.match(entry.lstrip()):
-            raise ValueError("DM goes after its unit and inside the same quotes, as in '4-6-7 DM'")
+            raise ValueError("DM goes after its unit, as in '4-6-7 DM'")
         stack = read_stack(_DM.sub("broken", entry))
         for found in _DM.finditer(entry):
             place = len(read_stack(_DM.sub("broken", entry[: found.start()]))) - 1

@@ -7,11 +7,20 @@ from hexspine.asl.cover import cover_of, gunshield_of
 from hexspine.asl.fire import armor
 from hexspine.asl.fire.fields import FireFields
 from hexspine.asl.fire.firers import FIRES_ALONE, Source
-from hexspine.asl.fire.plan import Numbers, Plan, add_columns, breakdown_number, column_of, hexside_drm, turning_drm
+from hexspine.asl.fire.plan import Numbers, Plan, add_columns, breakdown_number, column_of, turning_drm
 from hexspine.asl.fire.procedure import Effect, Volley
 from hexspine.asl.fire.ranks import Ranks
 from hexspine.asl.fire.upkeep import Trigger
-from hexspine.asl.firepower import multiplied, positive_steps, residual_firepower, target_factors, vehicle_factors
+from hexspine.asl.firepower import (
+    CANISTER_RANGE,
+    hexside_drm,
+    multiplied,
+    positive_steps,
+    residual_firepower,
+    target_factors,
+    vehicle_factors,
+)
+from hexspine.asl.infantry.listing import FIRE_MARKS
 from hexspine.asl.location import Blast, VehicleBlast
 from hexspine.asl.modifiers import add_exposure, add_handicaps, add_movement, as_the_players_rule, check_line_of_sight
 from hexspine.asl.ordnance.handling import MARKERS
@@ -27,7 +36,6 @@ from hexspine.core.tally import Amount, Tally
 BACKBLAST = Roll("Backblast", (6,))
 HEAVIEST_COLUMN_MM = 200
 HEAVY_PAYLOAD_MM = 50
-CANISTER_RANGE = 3
 
 
 class Device(NamedTuple):
@@ -147,8 +155,9 @@ def _check(name: str, ranks: Ranks, location: Location) -> None:
     attack = ranks.attack
     if DEVICES.get(name) is _HEAT and location.vehicle:
         raise MalformedError(f"firers: a {name} needs To Hit and To Kill rolls at a vehicle. Ask asl.shot, gun {name}.")
-    is_spent = attack.phase in ("SFF", "FPF") or ranks.words & {"first-fire", "final-fire"}
-    is_pinned = "pinned" in ranks.words or any("pinned" in listed.words for listed in attack.firers)
+    words = ranks.words.union(*(listed.words for listed in attack.firers))
+    is_spent = attack.phase in ("SFF", "FPF") or words.intersection(FIRE_MARKS)
+    is_pinned = "pinned" in words
     if attack.firers and "DC" not in name and DEVICES.get(name) is not _HEAT:
         raise MalformedError(f"firers: no unit takes part in an attack by {name}")
     for applies, reason, rule in (
@@ -290,7 +299,7 @@ def _plan_barrage(ranks: Ranks, location: Location) -> Plan:
             total = as_the_players_rule(drm, attack).total
             on_vehicle = VehicleBlast("star" if is_soft else "armor", column, total, False, exposure)
             continue
-        add_movement(drm, target, attack, cover, 0)
+        add_movement(drm, target, attack, cover, 0, ranks.remarks)
         add_exposure(drm, attack)
         drm.add(-target.flamethrowers, "the target has a flamethrower", "A22.4")
         shield = max(0, gunshield_of(attack, location, remarks, True) - cover.tem) if target.kind == "gun" else 0

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from hexspine.asl.charts import Charts
 from hexspine.asl.fire.fields import VEHICLE_MGS, FireFields, Member
-from hexspine.asl.infantry.listing import Listed
+from hexspine.asl.infantry.listing import FIRE_MARKS, Listed
 from hexspine.asl.infantry.units import Unit, unit_of
 from hexspine.core.errors import ForbiddenError, MalformedError
 from hexspine.core.ruling import Remarks
@@ -153,6 +153,8 @@ class Firers:
     def _remark_on(self, listed: Listed) -> None:
         if "concealed" in listed.words:
             self.remarks.note("A firer loses its concealment if a Good Order enemy within 16 hexes sees it (A12.14).")
+        if listed.is_leader and listed.words.intersection(FIRE_MARKS):
+            self.remarks.assume(f"the {listed.counter} may still take part, though he is marked as having fired")
         if idle := sorted(listed.words & {"stealthy", "lax"}):
             self.remarks.note(f"Being {idle[0]} makes no difference to a unit's fire.")
 
@@ -194,7 +196,7 @@ class Firers:
     def _weapon(self, number: int, listed: Listed, post: Post, holder: Firer | None) -> Source:
         chart = self.charts.data["weapons"]
         name = listed.counter
-        words = post.words | listed.words | (holder.listed.words if holder else frozenset())
+        words = post.words | listed.words | (holder.listed.words - {"first-fire"} if holder else frozenset())
         if name in MACHINE_GUNS:
             row = chart["machine_guns"].get(self.nation, {}).get(name)
             if row is None:

@@ -2,15 +2,15 @@
 
 from typing import Any, NamedTuple
 
-from hexspine.asl.charts import Charts, Column
+from hexspine.asl.charts import Column
 from hexspine.asl.fire.armor import Harm, flame, from_the_same_hex
 from hexspine.asl.fire.fields import FireFields
 from hexspine.asl.fire.firers import HEAVY, MACHINE_GUNS, Firer, Source
 from hexspine.asl.fire.procedure import Effect, Residue, Volley
 from hexspine.asl.fire.ranks import Ranks, kind_of_fire
-from hexspine.asl.fire.strength import firepower_against, share_of
+from hexspine.asl.fire.strength import firepower_against, remark_on_given, share_of
 from hexspine.asl.fire.upkeep import Barrel, Exposed, Trigger
-from hexspine.asl.firepower import column_number, positive_steps, residual_firepower
+from hexspine.asl.firepower import column_number, hexside_drm, positive_steps, residual_firepower, title_residual
 from hexspine.asl.modifiers import add_handicaps
 from hexspine.asl.ordnance.handling import MARKERS
 from hexspine.asl.ordnance.upkeep import NEVER
@@ -59,6 +59,7 @@ def plan_volley(ranks: Ranks, location: Location) -> Plan:
         target: firepower_against(ranks, small_arms if armored and target.kind != "vehicle" else ranks.sources, target)
         for target in reading.drms
     }
+    remark_on_given(ranks, firepowers)
     numbers: Numbers = {}
     location.add_numbers(numbers, "firepower", firepowers)
     columns = {target: column_of(ranks, firepower.total) for target, firepower in firepowers.items()}
@@ -91,18 +92,11 @@ def plan_volley(ranks: Ranks, location: Location) -> Plan:
         shares = tuple(0 if source.name == "ATR" else share_of(source, ranks, target) for source in weapons)
         left = firepowers[target].total - sum(share_of(each, ranks, target) for each in weapons if each.name == "ATR")
         numbers["residual"] = residual_firepower(charts.column(left), outside, charts)
+        title_residual(numbers["residual"], bool(cowering), any(barrel.rate_of_fire for barrel in trigger.barrels))
         residue = Residue(charts, left, shares, outside, cowering)
     exposed, checkers = _exposed(ranks, thrower)
     _remark(ranks, location)
     return Plan(Volley(effects, trigger, exposed, residue), numbers, checkers)
-
-
-def hexside_drm(attack: FireFields, charts: Charts) -> int:
-    """What a wall or hedge takes from Residual FP, even where the target claims other cover (A8.26)."""
-    if not attack.hexside or attack.range == 0:
-        return 0
-    overlooked_by = 0 if attack.range is None else max(0, -attack.height - attack.range)
-    return max(0, int(charts.terrain["hexsides"][attack.hexside]) - overlooked_by)
 
 
 def column_of(ranks: Ranks, firepower: float) -> Column:

@@ -2,13 +2,13 @@
 
 from hexspine.asl.fire.fields import VEHICLE_MGS, FireFields
 from hexspine.asl.fire.firers import HEAVY, MACHINE_GUNS, Firer, Firers, Source
+from hexspine.asl.infantry.listing import FIRE_MARKS
 from hexspine.asl.modifiers import BLOCKING_HINDRANCE, check_line_of_sight
 from hexspine.core.errors import ForbiddenError
 
 UNDIRECTED_RANGE = 16
 SPRAYING_RANGE = 3
 
-_MARKS = frozenset({"first-fire", "final-fire"})
 _SHORT_RANGED = ("ATR", "MOL")
 
 
@@ -39,11 +39,12 @@ class Ranks:
         may_be_directed = attack.leader is not None or bool(firers.leaders)
         reasons = {source.key: self._why_not(source, may_be_directed) for source in listed}
         self.sources = [source for source in listed if not reasons[source.key]]
-        for source in listed:
-            if reason := reasons[source.key]:
-                if not any(each.name != "MOL" for each in self.sources):
-                    raise ForbiddenError(f"the {source.name} {reason[0]}", reason[1])
-                self.remarks.note(f"The {source.name} adds nothing: it {reason[0]} ({reason[1]}).")
+        barred = [(source, *reason) for source in listed if (reason := reasons[source.key])]
+        if barred and all(each.name == "MOL" for each in self.sources):
+            source, why, rule = max(barred, key=lambda each: each[0].range)
+            raise ForbiddenError(f"the {source.name} {why}", rule)
+        for source, why, rule in barred:
+            self.remarks.note(f"The {source.name} adds nothing: it {why} ({rule}).")
         if not self.sources and not (attack.firepower or attack.weapon or "overrun" in attack.firer):
             raise ForbiddenError("none of these firers has any firepower", "A7.3")
         self.posts = list(dict.fromkeys(source.post for source in self.sources)) or [self.post]
@@ -110,7 +111,7 @@ class Ranks:
                 "A7.54",
             ),
             (
-                words & _MARKS and attack.phase in ("PFPh", "MPh", "AFPh"),
+                words.intersection(FIRE_MARKS) and attack.phase in ("PFPh", "MPh", "AFPh"),
                 "First and Final Fire counters belong to the enemy's turn, and a unit fires in one phase only",
                 "A7.1",
             ),

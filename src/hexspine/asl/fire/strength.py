@@ -1,5 +1,6 @@
 """The firepower of small arms, machine guns, flamethrowers and overruns against one target (A7.2-.36, D7.11)."""
 
+from collections.abc import Iterable
 from math import ceil
 
 from hexspine.asl.fire.fields import FireFields
@@ -61,6 +62,23 @@ def _is_out_of_sight(source: Source, attack: FireFields, target: Target) -> bool
     units = [listed for listed in attack.target_units if not listed.is_weapon]
     conspicuous = attack.target_overstacked or (units and all(unit.words & {"broken", "berserk"} for unit in units))
     return target.kind != "vehicle" and not target.concealed and not conspicuous
+
+
+def remark_on_given(ranks: Ranks, targets: Iterable[Target]) -> None:
+    """Name whatever would have halved or doubled the firepower, had its firers been listed."""
+    attack = ranks.attack
+    if not attack.firepower:
+        return
+    post = ranks.post._replace(range=2) if attack.range is None else ranks.post
+    stand_in = Source("firer", "", attack.firepower, post.range, post, None, attack.firer)
+    factors = dict.fromkeys(factor for target in targets for factor in factors_of(stand_in, ranks, target))
+    undone = [
+        f"{verb} ({', '.join(labels)})"
+        for times, verb in ((0.5, "halved"), (2, "doubled"), (3, "tripled"))
+        if (labels := [factor.label for factor in factors if factor.times == times])
+    ]
+    if undone:
+        ranks.remarks.assume(f"the given {attack.firepower:g} FP is final, so it is not {' or '.join(undone)}")
 
 
 def share_of(source: Source, ranks: Ranks, target: Target) -> float:

@@ -52,6 +52,8 @@ class Limber(Question):
             remarks.assume("it is in firing position now")
             remarks.note("Limbering ends any acquisition and Bore Sighting (C6.43, C6.5).")
             lines.append(f"Gun and crew are not TI. It may then be pushed or hooked up. {self._limbered_fire(remarks)}")
+        if "limbered" not in self.model_fields_set:
+            lines.append("To unlimber, do the same, but mark Gun and crew TI. It may fire from the next Player Turn.")
         return Ruling(f"{act}ing the {gun.title}", remarks, {}, [], lambda _odds, _started: lines)
 
     def _limbered_fire(self, remarks: Remarks) -> str:

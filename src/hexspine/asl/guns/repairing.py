@@ -1,26 +1,44 @@
 """The question `asl.repair` (C2.28, A9.72, D3.7)."""
 
+import re
 from fractions import Fraction
 from functools import partial
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from hexspine.asl.charts import Charts
 from hexspine.asl.location import WEAPON_FATES
+from hexspine.asl.nations import Nation
 from hexspine.asl.pieces.given import GivenPiece
 from hexspine.asl.pieces.model import Gun
 from hexspine.core.dice import Dice, Roll
 from hexspine.core.errors import ForbiddenError
 from hexspine.core.question import Question
-from hexspine.core.record import Spelled, word_list
+from hexspine.core.record import Spelled, allowed_words, word_list
 from hexspine.core.ruling import Fact, Odds, Remarks, Ruling, Trial, chance, percent, settled
 from hexspine.core.tally import Tally
+from hexspine.core.words import fold
 
 REPAIR = Roll("Repair", (6,))
 RUINED_ON = 6
 
 CrewWord = Annotated[Literal["broken", "shocked", "stunned"], Spelled()]
+
+_NEVER_REPAIRED = (
+    ("ft|flamethrower", "a flamethrower cannot be repaired: on its X# it is removed", "A22.5"),
+    ("dc|demolitioncharge", "a DC cannot be repaired: it is used once, and removed even if it fails", "A23.4"),
+    ("mol|molotov", "a Molotov cannot be repaired: it is not a counter", "A22.6"),
+)
+
+
+def _repairable(given: Any) -> Any:
+    """Refuses the weapons that have no entry among the pieces, with or without a nation in front."""
+    nations = "|".join(map(fold, allowed_words(Nation)))
+    for names, reason, rule in _NEVER_REPAIRED:
+        if isinstance(given, str) and re.fullmatch(f"({nations})?({names})", fold(given)):
+            raise ForbiddenError(reason, rule)
+    return given
 
 
 class Repair(Question):
@@ -28,7 +46,9 @@ class Repair(Question):
 
     first_fields = ("gun",)
 
-    gun: GivenPiece = Field(description="The Gun, a weapon such as 'german HMG', or the vehicle whose weapon it is")
+    gun: Annotated[GivenPiece, BeforeValidator(_repairable)] = Field(
+        description="The Gun, a weapon such as 'german HMG', or the vehicle whose weapon it is"
+    )
     captured: bool = Field(False, description="It is a captured weapon")
     hooked_up: bool = Field(False, description="The Gun is in tow")
     crew: Annotated[frozenset[CrewWord], word_list(CrewWord)] = Field(

@@ -52,10 +52,21 @@ def _in_full(odds: Odds, number: int) -> str:
     return main if main in ("unharmed", "surrendered") else listed([main, *also])
 
 
+def _told_apart(units: Sequence[tuple[int, Listed]], verdicts: Sequence[str]) -> list[str]:
+    """Each counter with its verdict, and with its number if a like counter has another."""
+    rows = [(number, unit.counter, verdict) for (number, unit), verdict in zip(units, verdicts, strict=True)]
+    return [
+        f"unit {number} ({counter}) {verdict}"
+        if any(other == counter and said != verdict for _, other, said in rows)
+        else f"{counter} {verdict}"
+        for number, counter, verdict in rows
+    ]
+
+
 def units_in_brief(odds: Odds, units: Sequence[tuple[int, Listed]]) -> str:
     """One line on the listed units: their fates if those are settled, else each one's chance of real harm."""
     if all(len(odds[f"unit_{number}"]) == 1 for number, _ in units):
-        return "; ".join(f"{unit.counter} {_in_full(odds, number)}" for number, unit in units) + "."
+        return "; ".join(_told_apart(units, [_in_full(odds, number) for number, _ in units])) + "."
     harms = ("broken", "reduced", "eliminated", "surrendered")
-    chances = [f"{unit.counter} {percent(chance(odds, f'unit_{number}', *harms))}" for number, unit in units]
+    chances = _told_apart(units, [percent(chance(odds, f"unit_{number}", *harms)) for number, _ in units])
     return f"broken or worse: {', '.join(chances)}."

@@ -1,6 +1,8 @@
 """A unit as a player writes it: `4-6-7`, `9-1 pinned`, `2-2-8 crew`, `LMG`."""
 
+import itertools
 import re
+from collections.abc import Collection, Iterable
 from typing import Annotated, Any, NamedTuple
 
 from pydantic import BeforeValidator, Field, PlainValidator
@@ -12,7 +14,11 @@ MAX_UNITS = 20
 
 WEAPONS = ("LMG", "MMG", "HMG", ".50 HMG", "FT", "DC", "PF", "PFk", "BAZ", "PSK", "PIAT", "ATR", "MOL")
 SIZES = ("squad", "HS", "crew")
-STATES = ("broken", "pinned", "wounded", "berserk", "fanatic", "CX", "concealed", "stealthy", "lax", "captured")
+FIRE_MARKS = ("first-fire", "final-fire")
+STATES = (
+    *("broken", "pinned", "wounded", "berserk", "fanatic", "CX", "concealed", "stealthy", "lax", "captured"),
+    *FIRE_MARKS,
+)
 
 _NAMES = Vocabulary(
     {name: name for name in ("hero", "dummy", "sniper", *WEAPONS)},
@@ -46,6 +52,7 @@ class Listed(NamedTuple):
 
 def _tokens(text: str) -> list[str]:
     joined = re.sub(r"(?i)half[\s-]+squad", "HS", re.sub("[‐-―−]", "-", text))
+    joined = re.sub(r"(?i)\b(first|final)\s+fire\b", r"\1-fire", joined)
     joined = re.sub(r"(?<![\w-])([2-9]) ?[x×] ?(\S+)", lambda found: f"{found[2]} " * int(found[1]), joined)
     return re.sub(r"(?i)\.50[\s-]*(cal|hmg)\b", ".50", re.sub(r"(?<=\d)\s*-\s*(?=\d)", "-", joined)).split()
 
@@ -58,6 +65,29 @@ def _counter(token: str) -> str | None:
 
 def starts_with_unit(text: str) -> bool:
     return any(map(_counter, _tokens(text)[:1]))
+
+
+def with_words_joined(entries: Iterable[Any], also: Collection[str] = ()) -> list[Any]:
+    """The entries, with each that opens with a word such as `broken` joined to the units before it.
+
+    `also` holds further words, in lower case.
+    """
+    joined: list[Any] = []
+    for entry in entries:
+        before = str(joined[-1]) if joined and isinstance(joined[-1], str | int) else ""
+        fits = isinstance(entry, str) and max(len(entry), len(before)) <= MAX_TEXT
+        opening = _tokens(entry)[:1] if fits else []
+        if any(_WORDS.get(token) or token.lower() in also for token in opening) and starts_with_unit(before):
+            joined[-1] = f"{before} {entry}"
+        else:
+            joined.append(entry)
+    return joined
+
+
+def unread_runs(text: str) -> list[str]:
+    """Each stretch of a text that is neither a unit nor a word after one."""
+    runs = itertools.groupby(_tokens(text), lambda token: bool(_counter(token) or _WORDS.get(token)))
+    return [" ".join(tokens) for is_read, tokens in runs if not is_read]
 
 
 def read_stack(text: str) -> list[Listed]:
@@ -77,7 +107,7 @@ def read_stack(text: str) -> list[Listed]:
 
 
 def _check(unit: Listed) -> None:
-    for clash in (SIZES, ("broken", "pinned", "berserk"), ("stealthy", "lax")):
+    for clash in (SIZES, ("broken", "pinned", "berserk"), ("stealthy", "lax"), FIRE_MARKS):
         if len(both := [word for word in clash if word in unit.words]) > 1:
             raise ValueError(f"a {unit.counter} cannot be both {both[0]} and {both[1]}")
     if unit.is_multi_man:
@@ -85,7 +115,7 @@ def _check(unit: Listed) -> None:
     elif unit.is_leader or unit.counter == "hero":
         unfit = {*SIZES, "conscript", "captured", *(() if unit.is_leader else ("broken", "berserk"))}
     else:
-        unfit = set(_WORDS.words) - {"captured" if unit.is_weapon else "concealed"}
+        unfit = set(_WORDS.words) - ({"captured", *FIRE_MARKS} if unit.is_weapon else {"concealed"})
     if wrong := sorted(unit.words & unfit):
         raise ValueError(f"{wrong[0]} does not describe a {unit.counter}")
 
@@ -95,7 +125,7 @@ def _read_units(given: Any) -> Any:
     if not isinstance(entries, list):
         return entries
     units: list[Listed] = []
-    for entry in entries:
+    for entry in with_words_joined(entries):
         if isinstance(entry, Listed):
             units.append(entry)
         elif isinstance(entry, str | int) and len(str(entry)) <= MAX_TEXT:

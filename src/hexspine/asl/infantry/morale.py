@@ -11,7 +11,7 @@ HEAT_OF_BATTLE = Roll("Heat of Battle", DR)
 
 UNDERLINED_ELR = 5
 
-HEAT_OF_BATTLE_NOTE = "Heat of Battle (A15) assumes an enemy in sight, and that Battle Hardening is taken."
+HEAT_OF_BATTLE_NOTE = "Heat of Battle (A15) assumes an enemy in LOS and Battle Hardening taken."
 
 
 class Nerve(NamedTuple):

@@ -152,5 +152,5 @@ def _leader(name: str, nation: Nation, chart: dict[str, Any]) -> tuple[Counter, 
         counter.traits = frozenset(["commissar"] if name in chart["commissars"] else [])
     doubt = f"The {name} is not in our table of leaders, so he is never replaced." if len(ladder) == 1 else ""
     if name in chart["commissars"]:
-        doubt = f"The {name} is taken as a commissar: the morale that he adds is counted as a -1 DRM (A25.221)."
+        doubt = f"The {name} is taken as a commissar: he gives the units with him +1 morale (A25.221)."
     return ladder[names.index(name)], doubt

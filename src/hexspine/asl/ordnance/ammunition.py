@@ -4,6 +4,7 @@ import itertools
 from typing import NamedTuple
 
 from hexspine.asl.dates import in_words, months_of
+from hexspine.asl.firepower import CANISTER_RANGE
 from hexspine.asl.ordnance.fields import TargetType
 from hexspine.asl.ordnance.situation import Situation
 from hexspine.asl.ordnance.to_kill import basic_to_kill
@@ -133,7 +134,7 @@ def _target_type(now: Situation, ammo: Ammo) -> TargetType | None:
     if ammo == "canister":
         if shot.target_type or shot.immobilize:
             raise ForbiddenError("canister makes no To Hit roll", "C8.4")
-        if not 1 <= now.range <= 3:
+        if not 1 <= now.range <= CANISTER_RANGE:
             raise ForbiddenError("canister reaches only targets from one to three hexes away", "C8.4")
         if now.range == 1 and shot.height:
             raise ForbiddenError("canister strikes the hex next to the firer only on the firer's own level", "C8.41")

@@ -17,6 +17,11 @@ def headline(
     if started:
         return _so_far(odds, gun, first, location, repeat)
     lines = [_what_to_roll(odds, first), _effect(odds, first, location, repeat)]
+    effect = first.effect
+    if not first.aim and location.vehicle and isinstance(effect, Shelling) and effect.on_vehicle:
+        harmless = effect.on_vehicle[0].line == "immune" and not (effect.reaches_crew or effect.blasts)
+        if harmless:
+            lines = [f"This fire cannot harm the {location.vehicle.title}.", lines[0]]
     if fallback and any(fact.startswith("_") for fact in odds):
         what_if = {fact[1:]: chances for fact, chances in odds.items() if fact.startswith("_")}
         chances = sentences(_chances(what_if, first, location), opening=False)

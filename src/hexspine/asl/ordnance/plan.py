@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from hexspine.asl.cover import Cover, cover_of
+from hexspine.asl.firepower import title_residual
 from hexspine.asl.ordnance.ammunition import SMOKE, Load, loads
 from hexspine.asl.ordnance.handling import handling
 from hexspine.asl.ordnance.hitting import Aim
@@ -61,6 +62,8 @@ def plan_round(now: Situation, load: Load | None) -> tuple[Round, Numbers]:
         elite = "elite" in now.firer
         depletion = Tally("Depletion Number", "C8.9").start(load.depletion - elite, f"its {load.ammo}", "C8.9")
         numbers["depletion"] = depletion.add(elite, "elite", "C8.2")
+    if "residual" in numbers:
+        title_residual(numbers["residual"], False, thresholds.rate_of_fire > 0)
     residual = numbers["residual"].total if "residual" in numbers else 0
     return Round(load.ammo if load else "IFE", thresholds, aim, effect, residual), numbers
 

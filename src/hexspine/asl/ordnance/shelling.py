@@ -2,7 +2,7 @@
 
 from hexspine.asl.charts import Column
 from hexspine.asl.cover import CREW_EXPOSED, Cover, gunshield_of
-from hexspine.asl.firepower import column_number, positive_steps, residual_firepower
+from hexspine.asl.firepower import column_number, hexside_drm, positive_steps, residual_firepower
 from hexspine.asl.location import Blast, VehicleBlast
 from hexspine.asl.modifiers import add_handicaps, add_movement
 from hexspine.asl.ordnance.ammunition import PIERCING, Load
@@ -64,7 +64,7 @@ def shelling(now: Situation, load: Load, covers: dict[Target, Cover], numbers: N
         drm.add(-cover.air_burst, "air bursts", "B13.3")
         drm.add(-target.flamethrowers, "the target has a flamethrower", "A22.4")
         critical = Tally("", "").add(payload - cover.tem - cover.air_burst - target.flamethrowers, "", "")
-        add_movement(critical, target, shot, cover, shot.hindrance)
+        add_movement(critical, target, shot, cover, shot.hindrance, now.remarks)
         if target.kind == "gun":
             shield = gunshield_of(shot, location, now.remarks, now.is_mortar)
             shield = max(0, shield - cover.tem) if load.target_type == "area" else shield
@@ -92,7 +92,7 @@ def add_residual(now: Situation, load: Load, column: Column, cover: Cover, numbe
     if shot.is_first_fire and (now.is_machine_gun or not leaves_none) and not now.gun.is_panzerfaust:
         outside = Tally("", "").add(shot.hindrance, "", "")
         add_handicaps(outside, now.firer, shot.overstacked)
-        from_outside = positive_steps(outside) + (cover.tem if cover.label == shot.hexside else 0)
+        from_outside = positive_steps(outside) + hexside_drm(shot, now.charts, now.is_mortar)
         numbers["residual"] = residual_firepower(column, from_outside, now.charts, cover.air_burst)
         numbers["residual"].title += " after a hit"
 

@@ -4,6 +4,7 @@ from hexspine.asl.charts import from_each
 from hexspine.asl.firepower import (
     Factor,
     column_number,
+    hexside_drm,
     multiplied,
     positive_steps,
     range_factors,
@@ -43,8 +44,7 @@ def sweeping(now: Situation, numbers: Numbers) -> Shelling:
     location.add_numbers(numbers, "drm", reading.drms)
     if shot.is_first_fire and not now.is_intensive:
         first = location.targets[0]
-        cover = reading.covers[first]
-        from_outside = positive_steps(firer) + shot.hindrance + (cover.tem if cover.label == shot.hexside else 0)
+        from_outside = positive_steps(firer) + shot.hindrance + hexside_drm(shot, charts)
         numbers["residual"] = residual_firepower(columns[first], from_outside, charts)
     on_vehicle = reading.on_vehicle(location, columns.__getitem__)
     blasts = reading.blasts(location, columns.__getitem__)

@@ -204,7 +204,7 @@ def to_hit_drm(now: Situation, load: Load, firer: Tally, target: Target, cover: 
     if target.kind == "vehicle" or ("dashing" in now.target and shot.is_first_fire and not is_hazardous(shot)):
         _add_case_j(now, drm, target, fixed)
     elif now.range > 0 or is_hazardous(shot):
-        add_movement(drm, target, shot, cover, shot.hindrance, ordnance=True, open_ground=not fixed)
+        add_movement(drm, target, shot, cover, shot.hindrance, now.remarks, ordnance=True, open_ground=not fixed)
     concealed = all(each.concealed for each in location.targets) if load.ammo in SMOKE else target.concealed
     drm.add(2 * concealed, "Case K: concealed", "C6.2")
     if concealed and load.ammo in SMOKE:

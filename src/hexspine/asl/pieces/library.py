@@ -7,10 +7,10 @@ from pathlib import Path
 from hexspine.asl.pieces import store
 from hexspine.asl.pieces.catalog import Catalog
 from hexspine.asl.pieces.entry import Entry
-from hexspine.asl.pieces.model import Piece
+from hexspine.asl.pieces.model import Piece, Vehicle
 from hexspine.asl.pieces.names import NICKNAMES, as_listed
 from hexspine.asl.pieces.starter import machine_guns, starter_set
-from hexspine.core.errors import MalformedError
+from hexspine.core.errors import ForbiddenError, MalformedError
 from hexspine.core.record import MAX_TEXT
 from hexspine.core.words import fold, listed, quoted
 
@@ -29,6 +29,17 @@ def find_piece(text: str) -> Piece:
     """
     found = pick(current_catalog(), text)
     return found.piece() if isinstance(found, Entry) else found
+
+
+def names_a_vehicle(text: str) -> bool:
+    """Whether the text picks a vehicle, or could be any of several."""
+    try:
+        return isinstance(find_piece(text), Vehicle)
+    except ForbiddenError:
+        return False
+    except MalformedError:
+        found = current_catalog().partly_named(as_listed(text))
+        return fold(text) in NICKNAMES or (bool(found) and all(entry.base.kind == "vehicle" for entry in found))
 
 
 @lru_cache(maxsize=1024)
