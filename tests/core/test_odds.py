@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from hexspine.core import odds as solver_module
 from hexspine.core.chances import mix
-from hexspine.core.dice import Roll, hide, hide_all
+from hexspine.core.dice import Group, Roll, hide, hide_all
 from hexspine.core.odds import Solver
 from tests.helpers import brute_force
 
@@ -130,6 +130,26 @@ def test_jointly_opens_a_group_of_two_uncertain_members_exactly():
         return sum(dice.look(dice.jointly(pair)[0]))
 
     assert solve(total)[7] == Fraction(1, 6)
+
+
+def points(dice):
+    return dice.total(Roll("", (3,))) - 1
+
+
+@pytest.mark.parametrize("watched", [False, True])
+@pytest.mark.parametrize("victim", [None, Roll("", (3,)), Roll("", (4,))])
+def test_scatter_matches_brute_force(victim, watched):
+    def blows(dice):
+        return dice.look(Group([dice.scatter(3, victim, 3, watched, points)]))
+
+    assert solve(blows) == brute_force(blows)
+
+
+def test_opposed_matches_brute_force():
+    def contest(dice):
+        return dice.opposed(Roll("", (4, 6, 3)), Roll("", (4, 5)), lambda *both: both)
+
+    assert solve(contest) == brute_force(contest)
 
 
 def test_the_cache_is_bounded(monkeypatch):

@@ -51,7 +51,7 @@ class Answer:
             "title": self.title,
             "headline": list(self.headline),
             "numbers": {
-                name: {"total": plain_total(number.total), "steps": [step._asdict() for step in number.explained()]}
+                name: {"total": plain_total(number.total), "steps": _steps(number)}
                 for name, number in self.numbers.items()
             },
             "rolls": [{"label": roll.label, "dice": list(roll.dice), "says": list(roll.says)} for roll in self.rolls],
@@ -67,6 +67,10 @@ class Answer:
         }
 
 
+def _steps(number: Worked[Any]) -> list[dict[str, str]]:
+    return [{"label": label, "change": change, "rule": rule} for label, change, rule in number.explained()]
+
+
 def plain_total(total: object) -> int | float | str:
     if isinstance(total, int | float):
         return int(total) if total == int(total) else total
@@ -74,5 +78,7 @@ def plain_total(total: object) -> int | float | str:
 
 
 def _fraction(chance: Fraction) -> str:
-    # Decimal, because str(int) refuses numbers of more than 4,300 digits.
-    return "1" if chance.denominator == 1 else f"{Decimal(chance.numerator)}/{Decimal(chance.denominator)}"
+    above, below = chance.as_integer_ratio()
+    if below.bit_length() > 2_000:  # str(int) may refuse a number of more than 640 digits.
+        return f"{Decimal(above)}/{Decimal(below)}"
+    return "1" if below == 1 else f"{above}/{below}"

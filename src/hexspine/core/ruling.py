@@ -80,7 +80,8 @@ def settled(odds: Odds, fact: str) -> str | None:
 
 def percent(probability: Fraction) -> str:
     """A percentage that never rounds to impossible or certain."""
-    if probability in (0, 1):
-        return f"{100 * probability}%"
-    text = f"{100 * float(probability):.1f}%"
+    above, below = probability.as_integer_ratio()
+    if below == 1:
+        return f"{100 * above}%"
+    text = f"{100 * (above / below):.1f}%"
     return {"0.0%": "<0.1%", "100.0%": ">99.9%"}.get(text, text)

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from hexspine.core.dice import Roll
-from hexspine.core.errors import ForbiddenError
+from hexspine.core.errors import ForbiddenError, MalformedError
 from hexspine.core.record import Spelled
 from hexspine.core.ruling import Fact, Odds, Ruling, Trial, chance, percent, settled
 from hexspine.core.tally import Worked
@@ -20,6 +20,8 @@ from hexspine.stargrunt.fittings import armor_class, as_built
 from hexspine.stargrunt.ladder import COVER_SHIFTS, QUALITY_DICE, Die, Grade, OneDie, Quality, Shifted
 from hexspine.stargrunt.squad import LOSSES, losses_in_brief
 from hexspine.stargrunt.wrecking import FATES, HITS, Hull, pepper, shell_vehicle, shoot
+
+MOST_ABOARD = 50
 
 Numbers = dict[str, Worked[Any]]
 
@@ -34,7 +36,9 @@ class AntiVehicle(Shooting):
     face: Annotated[Literal["front", "side", "rear", "top"], Spelled()] = Field("front", description="What is struck")
     guidance: Grade = Field("basic", description="That of a guided missile")
     systems_hit: bool = Field(False, description="The target's systems are out, and its ECM, PDS and APFC with them")
-    occupants: int | None = Field(None, ge=0, le=40, description="The men aboard (the design's crew and passengers)")
+    occupants: int | None = Field(
+        None, ge=0, le=MOST_ABOARD, description="The men aboard (the design's crew and passengers)"
+    )
     occupant_armor: OneDie = Field(6, description="Their armor die (D6)")
     target_quality: Quality | None = Field(None, description="Their quality; give it for their test to bail out")
     leadership: int = Field(2, ge=1, le=3, description="Their leader's value")
@@ -167,6 +171,8 @@ class AntiVehicle(Shooting):
         if "mobility" not in design.model_fields_set and not self._is_light(aim):
             aim.remarks.assume("it runs on tracks")
         occupants = aboard if self.occupants is None else self.occupants
+        if occupants > MOST_ABOARD:
+            raise MalformedError(f"vehicle: has more than the limit of {MOST_ABOARD} men aboard")
         if occupants and "occupant_armor" not in self.model_fields_set:
             aim.remarks.assume(f"{occupants} men are aboard, in D6 armor")
         elif not occupants and self.occupants is None:

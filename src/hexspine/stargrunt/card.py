@@ -22,7 +22,7 @@ def card_lines(fittings: Fittings, book: Book) -> list[str]:
     defenses += [f"PDS D{figures.pds[design.pds].die}"] if design.pds != "none" else []
     defenses += [f"APFC × {design.apfc}"] if design.apfc else []
     lines = [
-        f"{', '.join([f'Size {design.size}', design.mobility, f'{design.quality} crew', *aboard])}.",
+        f"{', '.join([f'Size {design.size}', design.mobility, design.quality, *aboard])}.",
         f"Armor {front} in front and {other} elsewhere. {', '.join(defenses)}.",
     ]
     for mount, weapon in dict.fromkeys(fittings.mounts):

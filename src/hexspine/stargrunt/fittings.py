@@ -90,7 +90,7 @@ def fittings_of(design: Design, book: Book) -> Fittings:
     used = _weapon_room(mounts, book).include(_defense_room(design, book)).include(carried)
     capacity = Tally("Capacity", RULE).start(
         figures.capacity.per_size * design.size,
-        f"{figures.capacity.per_size} for each of {design.size} size classes",
+        f"for size class {design.size}",
         RULE,
     )
     if used.total > capacity.total:

@@ -180,7 +180,7 @@ def losses_in_brief(odds: Odds) -> str:
         words = "No casualties." if killed == wounded == "0" else f"{killed} killed and {wounded} wounded."
     else:
         chances = odds["casualties"]
-        mean = sum([int(count) * float(chance) for count, chance in chances.items()])
+        mean = sum([int(count) * (chance.numerator / chance.denominator) for count, chance in chances.items()])
         words = f"Chance of a casualty {percent(1 - chances.get('0', Fraction(0)))}; {mean:.2f} on average."
     if "confidence" not in odds or settled(odds, "confidence") == "no test":
         return words

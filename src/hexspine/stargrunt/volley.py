@@ -21,7 +21,8 @@ def volley(dice: Dice, pool: Roll, range_die: int, needed: int, squad: Squad) ->
 
 
 def _potential_hits(dice: Dice, pool: Roll, range_die: int, needed: int) -> tuple[str, int]:
-    effect, total = dice.opposed(pool, Roll("Range die", (range_die,)), _effect, needed)
+    against, again = dice.once(_rolls, range_die)
+    effect, total = dice.opposed(pool, against, _effect, needed)
     if effect != "effective":
         dice.tell("no effect" if effect == "none" else "a minor success: place a suppression marker (SG p.35)")
         return effect, 0
@@ -31,9 +32,13 @@ def _potential_hits(dice: Dice, pool: Roll, range_die: int, needed: int) -> tupl
     )
     if remainder:
         dice.prompt("one more potential hit on {} or less", remainder)
-        hits += dice.at_most(Roll("Remainder", (range_die,)), remainder)
+        hits += dice.at_most(again, remainder)
         dice.tell("potential hits: {}", hits)
     return effect, hits
+
+
+def _rolls(range_die: int) -> tuple[Roll, Roll]:
+    return Roll("Range die", (range_die,)), Roll("Remainder", (range_die,))
 
 
 def _effect(successes: int, total: int, needed: int) -> tuple[str, int]:
