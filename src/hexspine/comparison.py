@@ -34,6 +34,8 @@ FieldPath = tuple[str, ...]
 Place = tuple[int, ...]
 """The index of a cell's rule set, then of its value on each axis."""
 Reading = Fraction | int | float | str
+Opener = Callable[[FieldPath, Any], Any]
+"""What a value that is set or varied stands for. On the command line, it may name a file."""
 
 
 class Request(Record):
@@ -166,7 +168,7 @@ class Comparison:
         }
 
 
-def compare(request: Request, rule_sets: Sequence[RuleSet[Any]]) -> Comparison:
+def compare(request: Request, rule_sets: Sequence[RuleSet[Any]], opened: Opener = lambda _, value: value) -> Comparison:
     """Answer the question in every cell. Raises MalformedError if the request, or any one cell, is malformed."""
     name, key = name_of(request.question)
     record = record_of(name)
@@ -186,8 +188,10 @@ def compare(request: Request, rule_sets: Sequence[RuleSet[Any]]) -> Comparison:
     for path, value in sorted(settings, key=lambda setting: len(setting[0])):
         base = _with(base, path, _shaped(record, path, value))
 
+    start = base | {path[0]: opened(path, base[path[0]]) for path in paths if len(path) == 1 and path[0] in base}
+    swept = [axis._replace(values=tuple(opened(axis.path, value) for value in axis.values)) for axis in axes]
     questions = {
-        at: _question_at(record, base, axes, at) for at in product(*(range(len(axis.values)) for axis in axes))
+        at: _question_at(record, start, swept, at) for at in product(*(range(len(axis.values)) for axis in axes))
     }
     answers: dict[Place, Answer] = {}
     for (index, rules), (at, fields) in product(enumerate(rule_sets), questions.items()):

@@ -220,3 +220,13 @@ def test_the_manual_shows_what_its_commands_print(command):
     for line, printed in examples:
         output = command(line)
         assert printed in (output, output.partition("Assumed:")[0] + "…\n")
+
+
+def test_a_design_may_be_set_or_varied_as_its_file(data, tmp_path):
+    for name, armor in (("thin", 1), ("thick", 3)):
+        (tmp_path / f"{name}.toml").write_text(f"format = 1\n[design]\nsize = 3\narmor = {armor}")
+    shot = "stargrunt.anti-vehicle --show armor --set weapon=HKP/3"
+    varied = data(f"{shot} range=9 --vary vehicle=thin.toml,thick.toml")
+    assert [cell["values"]["armor"] for cell in varied["cells"]] == ["D12", "D12x3"]
+    fixed = data(f"{shot} vehicle=thick.toml --vary range=9")
+    assert (fixed["set"]["vehicle"], fixed["cells"][0]["values"]["armor"]) == ("thick.toml", "D12x3")

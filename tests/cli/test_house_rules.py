@@ -1,6 +1,7 @@
 """Overlays and designs, as a user brings them."""
 
 import json
+import shlex
 from fractions import Fraction
 from pathlib import Path
 
@@ -131,3 +132,80 @@ def test_a_design_is_saved_printed_and_used(capsys, home):
     target = str(SAMPLES / "design-1.toml")
     assert run(["stargrunt", "anti-vehicle", "--firer", "waspII", "--vehicle", target, "--range", "9"]) == 0
     assert run(["import", target]) == run(["stargrunt", "card", "Lynx"]) == 0
+
+
+ASL = 'format = 1\ngame = "asl"\n'
+ASL_FIRE = ["asl", "fire", "--firers", "4-4-7 LMG", "--range", "3"]
+GUN = "{ Firepower = 8, range = 8, ROF = 1, breakdown = 12, repair = 1 }"
+COLUMN = '{ caliber = 1, vehicle = 1, results = "PTC" }'
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        ('Name = "a"\nname = "b"', "name: is given twice"),
+        ("terrain.hexsides.wall = 1\nTerrain.hexsides.wall = 3", "Terrain: is given twice"),
+        ('name = "a.toml"', "name: needs"),
+        ('terrain.hexes.woods.traits = ["air burst"]', "woods.traits: 'air burst' is not known. Did you mean"),
+        (f'ift.columns."4.0" = {COLUMN}', "ift.columns.4.0: is the same number as the key 4"),
+        (f"ift.columns.0 = {COLUMN}", "ift.columns.0: this table's keys are numbers above 0"),
+        ('ift.columns.6.results = ""', "ift.columns.6.results: needs at least one"),
+        ('units.squads.german.4-6-7.half = "x"', "4-6-7.half: 'x' is not of the form"),
+        ('units.squads.german.4-6-7.worse = "9-9-9"', "4-6-7.worse: '9-9-9' is not known"),
+        ('units.squads.german.4-6-7.class = "elit"', "4-6-7.class: 'elit'"),
+        ('units.squads.german.4-6-7.traits = "asault"', "4-6-7.traits: 'asault'"),
+        ('units.squads.british.foo = { class = "elite", broken = 8, half = "2-4-8", half_broken = 7 }', "'foo' is not"),
+        ('units.leaders = ["bob"]', "units.leaders: 'bob'"),
+        ("weapons.machine_guns.german.LMG.firepower = -3", "LMG.firepower: must be 1 or more"),
+        (f"weapons.machine_guns.germn.LMG = {GUN}", "machine_guns: 'germn' is not known"),
+        (f"weapons.machine_guns.german.SMG = {GUN}", "machine_guns.german: 'SMG' is not known"),
+        ("weapons.machine_guns.italian.LMG.firepower = 3", "italian.LMG.range: is required"),
+        ("to_hit.ranges = [0, 17, 13, 19, 25, 31, 37, 43, 49, 55]", "to_hit.ranges: must start at 0 and rise"),
+        ("to_hit.ranges = [1]", "such as [0, 7, 13"),
+        ('to_hit.black = ["germn"]', "to_hit.black: 'germn'"),
+        ('light_anti_tank.weapons.PF.from = "Oct 43"', "PF.from: 'Oct 43' is not of the form 1943-10"),
+    ],
+)
+def test_a_mistake_in_asls_charts_is_not_passed_over(under, change, words):
+    error = under(ASL + change, *ASL_FIRE)["error"]
+    assert "mine.toml: " in error and words in error
+
+
+def test_a_nation_may_gain_one_machine_gun_in_any_spelling(under):
+    text = f"{ASL}weapons.machine_guns.Italian.lmg = {GUN}\nterrain.infantry_mf.woods = 1.5"
+    assert totals(under(text, *ASL_FIRE, "--nation", "italian"))["column"] == 12
+
+
+@pytest.mark.parametrize(
+    ("stem", "line", "name"),
+    [
+        ("v1.2", "", "v1.2"),
+        ("_club [new]", "", "club new"),
+        ("a", 'name = "Cafe\u0301\u00a0night"', "Café night"),
+        ("a", 'name = "Bob\'s rules"', "Bob's rules"),
+    ],
+)
+def test_the_name_that_import_offers_can_be_typed_back(tmp_path, capsys, stem, line, name):
+    path = tmp_path / f"{stem}.toml"
+    path.write_text(HEAD + line, "utf-8")
+    assert run(["import", str(path)]) == 0
+    assert shlex.split(capsys.readouterr().out.splitlines()[0].partition("--rules ")[2]) == [name]
+    assert run(["stargrunt", "apfc", "--rules", name]) == 0
+
+
+@pytest.mark.parametrize(
+    ("text", "command", "status", "words"),
+    [
+        ("[ranges]\nclose = 8", "import d.toml", 2, "House rules need game ="),
+        ('[design]\nsize = 3\nfit = ["HKPP/3"]', "import d.toml", 0, "usual rules: fit: 'HKPP/3' is not known"),
+        ('[design]\nsize = 1\nfit = ["HKP/3"]', "import d.toml", 0, "usual rules: the d has a capacity of 5"),
+        ('[design]\nsize = 3\nfit = ["HKPP/3"]', "stargrunt card d.toml", 2, "d.toml: design.fit: 'HKPP/3'"),
+        ("", "stargrunt card --rules nope", 2, "name the design"),
+        ("", "stargrunt save --name d.toml --size 2", 2, "cannot end in .toml"),
+    ],
+)
+def test_a_mistake_in_bringing_a_file_is_told_at_once(tmp_path, monkeypatch, capsys, text, command, status, words):
+    monkeypatch.chdir(tmp_path)
+    Path("d.toml").write_text(f"format = 1\n{text}", "utf-8")
+    assert run(command.split()) == status
+    assert words in " ".join("".join(capsys.readouterr()).split())

@@ -16,9 +16,9 @@ from rich.cells import cell_len
 from hexspine import comparison, files
 from hexspine.cli import plotting
 from hexspine.cli.asking import ANSWERED, MAX_QUESTION_BYTES, REFUSED
-from hexspine.cli.rules import chosen_rules
+from hexspine.cli.rules import chosen_rules, is_file_name
 from hexspine.cli.terminal import console, plain
-from hexspine.comparison import Cell, Comparison, Place, Request, is_number
+from hexspine.comparison import Cell, Comparison, FieldPath, Place, Request, is_number
 from hexspine.core.errors import MalformedError
 from hexspine.core.ruling import percent
 from hexspine.core.words import fold, quoted
@@ -72,7 +72,8 @@ def compare(
     )
     game = name_of(fields)[0].partition(".")[0]
     named = next((str(value) for key, value in fields.items() if fold(key) == "rules" and value is not None), "")
-    result = comparison.compare(request, [chosen_rules(game, name) for name in rules or ()] or [rule_set(game, named)])
+    rule_sets = [chosen_rules(game, name) for name in rules or ()] or [rule_set(game, named)]
+    result = comparison.compare(request, rule_sets, _opened)
 
     if plot:
         plotting.write(result, plot, list(footnotes(result)))
@@ -85,6 +86,12 @@ def compare(
     elif csv != "-":
         _print(result)
     return REFUSED if all(cell.refusal for cell in result.cells.values()) else ANSWERED
+
+
+def _opened(path: FieldPath, value: Any) -> Any:
+    """A design may be given as its file, as it may in a flag."""
+    is_design = path in (("firer",), ("vehicle",)) and isinstance(value, str) and is_file_name(value)
+    return files.read_toml(Path(value)) if is_design else value
 
 
 def _check_outputs(csv: str | None, plot: Path | None, json: bool, inputs: Sequence[str]) -> None:

@@ -1,6 +1,7 @@
 """The commands that save a Stargrunt design and print its record card."""
 
 import json
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -9,10 +10,11 @@ from hexspine.cli.asking import ask_each
 from hexspine.cli.flags import command
 from hexspine.cli.rules import chosen_rules, is_file_name
 from hexspine.cli.terminal import plain
-from hexspine.core.errors import MalformedError
+from hexspine.core.errors import ForbiddenError, MalformedError
 from hexspine.core.record import Record
 from hexspine.stargrunt.capacity import Capacity
 from hexspine.stargrunt.design import FORMAT, Design, GivenDesign, design_in_file, design_names, stored_at
+from hexspine.stargrunt.fittings import fittings_of
 
 QUESTION = {"question": "stargrunt.design"}
 
@@ -32,9 +34,17 @@ def card(design: str | None = None, /, *, rules: str | None = None) -> int:
         A rule set, or a file of house rules.
     """
     if design is None:
+        if rules is not None:
+            raise MalformedError("rules: applies to one design's card; name the design")
         print(plain("\n".join(design_names()) or "No design is saved."))
         return 0
     found = design_in_file(Path(design)) if is_file_name(design) else _Named.read({"design": design}).design
+    book = chosen_rules("stargrunt", rules or "").book
+    try:
+        with suppress(ForbiddenError):
+            fittings_of(found, book)
+    except MalformedError as error:
+        raise MalformedError(f"{design if is_file_name(design) else stored_at(design)}: design.{error}") from None
     return ask_each(iter([lambda: QUESTION | _given(found)]), rules)
 
 
@@ -51,6 +61,8 @@ def _save(fields: dict[str, Any], **_: object) -> int:
     design = Capacity.read(fields)
     if not stored_at(design.name).stem.isalnum():
         raise MalformedError("name: is required to save a design, and needs a letter or a digit")
+    if is_file_name(design.name):
+        raise MalformedError("name: cannot end in .toml, which marks a file; the design is saved in the data folder")
     chosen_rules("stargrunt", design.rules)
     if status := ask_each(iter([lambda: QUESTION | fields]), design.rules):
         return status

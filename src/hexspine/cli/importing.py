@@ -1,6 +1,7 @@
 """The command that takes a user's files into their data folder."""
 
 import os
+import shlex
 from collections.abc import Callable, Iterator
 from itertools import groupby
 from pathlib import Path
@@ -11,10 +12,11 @@ from hexspine.asl.pieces.adding import add_pieces, copy_of
 from hexspine.asl.pieces.blank import is_blank
 from hexspine.asl.pieces.piece_file import Description, read_piece_file
 from hexspine.cli.terminal import plain
-from hexspine.core.errors import MalformedError
+from hexspine.core.errors import ForbiddenError, MalformedError
 from hexspine.core.words import counted, fold
-from hexspine.rule_sets import MAX_OVERLAY_BYTES, game, overlaid, stored_at
+from hexspine.rule_sets import MAX_OVERLAY_BYTES, game, overlaid, rule_set, stored_at
 from hexspine.stargrunt import design
+from hexspine.stargrunt.fittings import fittings_of
 from hexspine.vasl.counters import Unused, read_counters
 from hexspine.vasl.sheet import OtherFileError
 
@@ -120,15 +122,25 @@ def _read_toml(path: Path, batch: _Batch) -> None:
         overlay, _ = overlaid(files.read_text(path, MAX_OVERLAY_BYTES), str(path), path.stem)
         if fold(overlay.name) in game(overlay.game).rule_sets:
             raise MalformedError(f"{path}: name: '{overlay.name}' is one of the game's own; choose another")
-        what = f"{game(overlay.game).title} house rules. Use them with --rules '{overlay.name}'"
+        what = f"{game(overlay.game).title} house rules. Use them with --rules {shlex.quote(overlay.name)}"
         _keep(path, stored_at(overlay.game, overlay.name), text, what, batch)
     elif "design" in keys:
         found = design.design_in_file(path)
         if not design.stored_at(found.name).stem.isalnum():
             raise MalformedError(f"{path}: design.name: needs a letter or a digit")
         _keep(path, design.stored_at(found.name), text, f"the design '{found.name}'", batch)
-    elif keys & {"format", "gun", "vehicle"}:
+        try:
+            fittings_of(found, rule_set("stargrunt").book)
+        except (ForbiddenError, MalformedError) as error:  # It may be meant for the user's own rules, so it is kept.
+            batch.report.append(f"  It cannot be used under the usual rules: {error.args[0]}")
+    elif keys & {"gun", "vehicle"} or keys == {"format"}:
         _read_piece_file(path, text, batch)
+    elif "format" in keys:
+        try:
+            _read_piece_file(path, text, batch)
+        except MalformedError as error:
+            hint = 'House rules need game = "asl" or "stargrunt" at the top, and a design needs [design].'
+            raise MalformedError(f"{str(error).removesuffix('.')}. {hint}") from None
     else:
         raise OtherFileError(f"{path}: is not a piece file, house rules or a design: it has no 'format = 1'")
 

@@ -1,6 +1,7 @@
 """House rules as data: an overlay names the keys of a game's charts that it changes."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -11,6 +12,8 @@ FORMAT = 1
 MAX_DEPTH = 8
 MAX_KEYS = 5_000
 MAX_NUMBER = 1_000
+
+_NAME_LETTERS = r"\w .,'’&()-"
 
 Table = Mapping[str, Any]
 
@@ -26,9 +29,13 @@ class Overlay(NamedTuple):
 
 def read_overlay(table: Table, source: str, name: str) -> Overlay:
     """`name` stands in where the file gives none."""
-    header: dict[str, Any] = {"format": None, "game": None, "name": name, "basedon": ""}
+    header: dict[str, Any] = {"format": None, "game": None, "name": _as_name(name), "basedon": ""}
     changes: dict[str, Any] = {}
+    seen = set()
     for key, value in table.items():
+        if fold(key) in seen:
+            raise MalformedError(f"{source}: {key}: is given twice")
+        seen.add(fold(key))
         (header if fold(key) in header else changes)[fold(key) if fold(key) in header else key] = value
     if header["format"] != FORMAT or header["format"] is True:
         found = "is missing" if header["format"] is None else f"is {quoted(header['format'])}"
@@ -36,11 +43,17 @@ def read_overlay(table: Table, source: str, name: str) -> Overlay:
     for key, field in (("game", "game"), ("name", "name"), ("basedon", "based_on")):
         if not isinstance(header[key], str):
             raise MalformedError(f"{source}: {field}: needs a name in quotation marks")
-    if not re.fullmatch(r"[^\W_][\w ,'&()-]{0,39}", header["name"]):
-        raise MalformedError(f"{source}: name: needs 1 to 40 letters, digits, spaces or hyphens")
+    name = " ".join(unicodedata.normalize("NFC", header["name"]).split())
+    if not re.fullmatch(rf"[^\W_][{_NAME_LETTERS}]{{0,39}}", name) or name.lower().endswith(".toml"):
+        raise MalformedError(f"{source}: name: needs 1 to 40 letters, digits, spaces or hyphens, not {quoted(name)}")
     if _size(changes, source, 0) > MAX_KEYS:
         raise MalformedError(f"{source}: has more than the limit of {MAX_KEYS} values")
-    return Overlay(header["name"], header["game"], header["basedon"], changes, source)
+    return Overlay(name, header["game"], header["basedon"], changes, source)
+
+
+def _as_name(stem: str) -> str:
+    """As much of a file's name as a rule set's name may hold."""
+    return re.sub(rf"^[\W_]+|[^{_NAME_LETTERS}]", " ", unicodedata.normalize("NFC", stem)).strip()[:40]
 
 
 def _size(value: Any, source: str, depth: int) -> int:
@@ -79,7 +92,8 @@ def check_shape(base: Any, given: Any, path: str, growing: frozenset[str] = froz
     elif isinstance(base, list):
         is_row = bool(base) and not isinstance(base[0], str)
         if not isinstance(given, list) or (is_row and len(given) != len(base)):
-            raise MalformedError(f"{path}: needs a list{f' of {len(base)} entries' * is_row}, such as {quoted(base)}")
+            example = f", such as {base}" if base and not isinstance(base[0], Mapping) else ""
+            raise MalformedError(f"{path}: needs a list{f' of {len(base)} entries' * is_row}{example}")
         for place, item in enumerate(given):
             check_shape(base[place] if is_row else "", item, f"{path}[{place + 1}]", growing)
     elif type(given) is not type(base) and not (type(base) is float and type(given) is int):
@@ -92,20 +106,36 @@ def check_shape(base: Any, given: Any, path: str, growing: frozenset[str] = froz
 def _check_table(base: Table, given: Any, path: str, growing: frozenset[str]) -> None:
     if not isinstance(given, Mapping):
         raise MalformedError(f"{path}: needs a table, with keys such as {next(iter(base), 'name')}")
-    grows = any(re.fullmatch(re.escape(each).replace(r"\*", "[^.]+"), path) for each in growing)
+    has_fractions = any(type(part) is float for part in base.values())
     for name, value in given.items():
         key = _own_key(base, name)
         if key in base:
-            check_shape(base[key], value, f"{path}.{key}", growing)
+            check_shape(0.0 if has_fractions else base[key], value, f"{path}.{key}", growing)
             continue
-        if not grows or not base:
+        if not _grows(path, growing) or not base:
             raise MalformedError(f"{path}.{name}: is not a known key.{suggestion(name, tuple(base))}")
-        models = list(base.values())
-        if all(re.fullmatch(r"[\d.]+", known) for known in base) and not re.fullmatch(r"\d+(\.\d+)?", name):
-            raise MalformedError(f"{path}.{name}: this table's keys are numbers")
-        if not isinstance(models[0], Mapping):
-            check_shape(models[0], value, f"{path}.{name}", growing)
-            continue
-        check_shape({key: part for model in models for key, part in model.items()}, value, f"{path}.{name}", growing)
-        if missing := [key for key in models[0] if key not in value and all(key in model for model in models)]:
-            raise MalformedError(f"{path}.{name}.{missing[0]}: is required in a new entry")
+        if all(re.fullmatch(r"[\d.]+", known) for known in base):
+            if not re.fullmatch(r"\d{1,3}(\.\d+)?", name, re.ASCII) or not float(name):
+                raise MalformedError(f"{path}.{name}: this table's keys are numbers above 0 and below {MAX_NUMBER}")
+            others = (each for each in (*base, *given) if each != name and re.fullmatch(r"\d+(\.\d+)?", each))
+            if same := next((each for each in others if float(each) == float(name)), None):
+                raise MalformedError(f"{path}.{name}: is the same number as the key {same}")
+        _check_new(list(base.values()), value, f"{path}.{name}", growing)
+
+
+def _grows(path: str, growing: frozenset[str]) -> bool:
+    return any(re.fullmatch(re.escape(each).replace(r"\*", "[^.]+"), path) for each in growing)
+
+
+def _check_new(models: list[Any], given: Any, path: str, growing: frozenset[str]) -> None:
+    """A new entry must be shaped like those beside it, with each key that they all have."""
+    if not isinstance(models[0], Mapping):
+        check_shape(models[0], given, path, growing)
+    elif isinstance(given, Mapping) and _grows(path, growing):
+        for name, value in given.items():
+            _check_new([part for model in models for part in model.values()], value, f"{path}.{name}", growing)
+    else:
+        check_shape({key: part for model in models for key, part in model.items()}, given, path, growing)
+        for key in models[0]:
+            if _own_key(given, key) not in given and all(key in model for model in models):
+                raise MalformedError(f"{path}.{key}: is required in a new entry")

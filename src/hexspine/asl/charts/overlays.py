@@ -1,15 +1,24 @@
 """House rules on ASL's charts. An overlay's top-level keys are the names of the chart files."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
+from typing import Any, get_args
 
 from hexspine.asl.charts import LAST_ROW, Charts
+from hexspine.asl.nations import Nation
 from hexspine.core.errors import MalformedError
 from hexspine.core.overlay import Table, check_shape, merged
 from hexspine.core.words import fold, quoted, suggestion
 
 GROWING = frozenset({"ift.columns", "ift.canister", "weapons.machine_guns", "weapons.machine_guns.*", "units.squads.*"})
 """The tables that take new entries."""
+
+NATIONS: tuple[str, ...] = get_args(get_args(Nation)[0])
+
+_SQUAD = (r"[0-9]{1,2}-[0-9]{1,2}-[0-9]{1,2}", "4-6-7")
+_LEADER = (r"[0-9]{1,2}[-+][0-9]", "8-1")
+_MONTH = (r"19[0-9]{2}-(0[1-9]|1[0-2])", "1943-10")
 
 
 def charts_of(_: str, overlays: Sequence[Table]) -> Charts:
@@ -23,8 +32,88 @@ def charts_of(_: str, overlays: Sequence[Table]) -> Charts:
                 raise MalformedError(f"{given}: is not one of the charts.{suggestion(given, tuple(names.values()))}")
             check_shape(data[name], table, name, GROWING)
             data[name] = merged(data[name], table, f"{name}.")
+    usual = Charts().data
+    _respell_columns(data["ift"], usual["ift"])
+    _respell_machine_guns(data["weapons"], usual["weapons"])
+    _respell_squads(data["units"], usual["units"])
     _check_results(data["ift"])
+    _check_words(data, usual)
     return Charts(data)
+
+
+def _known(words: Iterable[str], known: Collection[str], path: str) -> list[str]:
+    """The words as the charts spell them. A procedure would pass over any other without a sign."""
+    spellings = {fold(word): word for word in known}
+    try:
+        return [spellings[fold(word := given)] for given in words]
+    except KeyError:
+        raise MalformedError(f"{path}: {quoted(word)} is not known.{suggestion(word, tuple(known))}") from None
+
+
+def _respelled(table: Table, known: Collection[str], path: str) -> dict[str, Any]:
+    keys = _known(table, known, path)
+    if twice := [key for key in keys if keys.count(key) > 1]:
+        raise MalformedError(f"{path}.{twice[0]}: is given twice")
+    return dict(zip(keys, table.values(), strict=True))
+
+
+def _check_form(texts: Iterable[str], form: tuple[str, str], path: str) -> None:
+    for text in texts:
+        if not re.fullmatch(form[0], text):
+            raise MalformedError(f"{path}: {quoted(text)} is not of the form {form[1]}")
+
+
+def _respell_columns(ift: dict[str, Any], usual: Table) -> None:
+    for name, row in ift["columns"].items():
+        ift["columns"][name] = _respelled(row, usual["columns"]["1"], f"ift.columns.{name}")
+
+
+def _respell_machine_guns(weapons: dict[str, Any], usual: Table) -> None:
+    models = {name: row for guns in usual["machine_guns"].values() for name, row in guns.items()}
+    nations = weapons["machine_guns"] = _respelled(weapons["machine_guns"], NATIONS, "weapons.machine_guns")
+    for nation, given in nations.items():
+        guns = nations[nation] = _respelled(given, models, f"weapons.machine_guns.{nation}")
+        for name, row in guns.items():
+            path = f"weapons.machine_guns.{nation}.{name}"
+            guns[name] = _respelled(row, models[name], path)
+            for key, figure in guns[name].items():
+                if figure < (least := int(key not in ("rof", "repair"))):
+                    raise MalformedError(f"{path}.{key}: must be {least} or more, not {figure}")
+
+
+def _respell_squads(units: dict[str, Any], usual: Table) -> None:
+    models = [row for squads in usual["squads"].values() for row in squads.values()]
+    keys = dict.fromkeys(key for row in models for key in row)
+    classes = dict.fromkeys(row["class"] for row in models)
+    traits = dict.fromkeys(trait for row in models for trait in row.get("traits", "").split())
+    for nation, squads in units["squads"].items():
+        _check_form(squads, _SQUAD, f"units.squads.{nation}")
+        for name, given in squads.items():
+            path = f"units.squads.{nation}.{name}"
+            row = squads[name] = _respelled(given, keys, path)
+            _check_form([row["half"]], _SQUAD, f"{path}.half")
+            row["traits"] = " ".join(_known(row.get("traits", "").split(), traits, f"{path}.traits"))
+            for key, known in (("class", classes), ("worse", squads), ("better", squads)):
+                if row.get(key) or key == "class":
+                    [row[key]] = _known([row[key]], known, f"{path}.{key}")
+
+
+def _check_words(data: Table, usual: Table) -> None:
+    traits = dict.fromkeys(trait for row in usual["terrain"]["hexes"].values() for trait in row["traits"])
+    for name, row in data["terrain"]["hexes"].items():
+        row["traits"] = _known(row["traits"], traits, f"terrain.hexes.{name}.traits")
+    to_hit, creation = data["to_hit"], data["close_combat"]["leader_creation"]
+    to_hit["black"] = _known(to_hit["black"], NATIONS, "to_hit.black")
+    if to_hit["ranges"][0] or to_hit["ranges"] != sorted(set(to_hit["ranges"])):
+        raise MalformedError("to_hit.ranges: must start at 0 and rise")
+    creation["never"] = _known(creation["never"], NATIONS, "close_combat.leader_creation.never")
+    _check_form(creation["leaders"], _LEADER, "close_combat.leader_creation.leaders")
+    for ladder in ("leaders", "commissars"):
+        _check_form(data["units"][ladder], _LEADER, f"units.{ladder}")
+    light = data["light_anti_tank"]
+    _check_form(light["panzerfaust_range"].values(), _MONTH, "light_anti_tank.panzerfaust_range")
+    for name, row in light["weapons"].items():
+        _check_form([row["from"]], _MONTH, f"light_anti_tank.weapons.{name}.from")
 
 
 def _check_results(ift: Table) -> None:
@@ -35,5 +124,7 @@ def _check_results(ift: Table) -> None:
     for key, results in rows.items():
         if wrong := [result for result in results if result not in RESULTS]:
             raise MalformedError(f"ift.{key}: {quoted(wrong[0])} is not a result such as PTC, 1MC, K/2 or 1KIA")
+        if not set(results) - {"none"}:
+            raise MalformedError(f"ift.{key}: needs at least one result")
         if key != "incremental.rows" and len(results) > LAST_ROW + 1:
             raise MalformedError(f"ift.{key}: has more than the table's {LAST_ROW + 1} rows")
