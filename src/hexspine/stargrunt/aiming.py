@@ -12,7 +12,7 @@ from hexspine.core.ruling import Remarks
 from hexspine.core.words import counted
 from hexspine.stargrunt.book import HOUSE, Book, Row
 from hexspine.stargrunt.design import GivenDesign
-from hexspine.stargrunt.fittings import fittings_of
+from hexspine.stargrunt.fittings import Fittings, fittings_of
 from hexspine.stargrunt.ladder import (
     COVER_SHIFTS,
     HIGHEST,
@@ -52,7 +52,9 @@ class Aim:
 
     def __init__(self, shot: Shooting, book: Book) -> None:
         self.shot, self.book, self.remarks = shot, book, Remarks()
-        self.weapon = self._weapon()
+        fittings = fittings_of(shot.firer, book) if shot.firer else None
+        self.firer = fittings.design if fittings else None
+        self.weapon = self._weapon(fittings)
         self.is_mounted = self.weapon.kind in ("gun", "missile") or shot.mounted or shot.firer is not None
         if shot.range is None and self.weapon.kind != "missile":
             raise MalformedError("range: is required")
@@ -63,37 +65,40 @@ class Aim:
         if self.weapon.kind != "small arm" and shot.support:
             raise ForbiddenError("support weapons join only a volley of small arms", "SG p.34")
         self.quality = self.own("quality")
-        if "quality" not in shot.model_fields_set and not (shot.firer and "quality" in shot.firer.model_fields_set):
+        if not self._is_given("quality"):
             self.remarks.assume("regular troops fire")
         self.pool = Handful(self.quality)
 
-    def _weapon(self) -> Weapon:
+    def _weapon(self, fittings: Fittings | None) -> Weapon:
         shot = self.shot
-        if not shot.firer:
+        if not fittings:
             if not shot.weapon:
                 raise MalformedError("weapon: is required")
             return find_weapon(shot.weapon, self.book)
-        fitted = fittings_of(shot.firer, self.book).weapons
+        fitted, title = fittings.weapons, fittings.design.title
         weapon = find_weapon(shot.weapon, self.book) if shot.weapon else next(iter(fitted), None)
         if weapon is None or weapon not in fitted:
             has = ", ".join(dict.fromkeys(map(str, fitted))) or "no weapon"
-            raise ForbiddenError(f"the {shot.firer.title} has no {weapon or 'weapon'} (it carries {has})", "SG p.30")
+            raise ForbiddenError(f"the {title} has no {weapon or 'weapon'} (it carries {has})", "SG p.30")
         if not shot.weapon and len(set(fitted)) > 1:
-            self.remarks.assume(f"the {shot.firer.title} fires its {weapon}")
+            self.remarks.assume(f"the {title} fires its {weapon}")
         return weapon
 
     def own(self, field: str) -> str:
         """What the question says of the firer, or else its design."""
         shot = self.shot
-        value: str = getattr(shot.firer if shot.firer and field not in shot.model_fields_set else shot, field)
+        value: str = getattr(self.firer if self.firer and field not in shot.model_fields_set else shot, field)
         return value
 
-    def add_grade(self, field: str) -> None:
+    def _is_given(self, field: str) -> bool:
+        return field in self.shot.model_fields_set or (self.firer is not None and field in self.firer.model_fields_set)
+
+    def add_grade(self, field: str, rule: str) -> None:
         grade, name = self.own(field), field.replace("_", " ")
-        if field not in self.shot.model_fields_set and not self.shot.firer:
+        if not self._is_given(field):
             self.remarks.assume(f"basic {name}")
         die = self.book.figures.grades[grade]  # type: ignore[index]
-        self.pool.add(die, f"{'no' if grade == 'none' else grade} {name}", "SG p.37")
+        self.pool.add(die, f"{'no' if grade == 'none' else grade} {name}", rule)
 
     def add_small_arms(self) -> None:
         """Their firepower die, and one for each support weapon."""
@@ -114,12 +119,12 @@ class Aim:
         if name == "IAVR":
             self.remarks.note(f"The IAVR's die is printed as both D10 and D8; D{self.pool.faces[-1]} is used.")
 
-    def range_die(self, target_size: int, cover: str, in_position: bool = False) -> Shifted:
+    def range_die(self, target_size: int, cover: str, in_position: bool = False, bursts: bool = False) -> Shifted:
         shot, weapon = self.shot, self.weapon
         if self.is_mounted and weapon.kind != "small arm":
-            band = self.book.figures.ranges.band * target_size
+            band, rule = self.book.figures.ranges.band * target_size, "SG p.37"
         else:
-            band = QUALITY_DICE[self.quality]
+            band, rule = QUALITY_DICE[self.quality], "SG p.33"
             if weapon.kind == "support":
                 self.remarks.assume(f"the {weapon} is carried, and so has its firer's range band (else give mounted)")
         distance = shot.range or 0
@@ -129,33 +134,25 @@ class Aim:
         shifts = COVER_SHIFTS[cover] + in_position
         if bands + shifts > LAST_BAND:
             reach = (LAST_BAND - shifts) * band
+            setting = " (setting burst_cover)" * (bursts and bands <= LAST_BAND)
             raise ForbiddenError(
-                f'the range die would be above D12: against this target the {weapon} reaches {reach:g}"', "SG p.35"
+                f'the range die would be above D12: against this target the {weapon} reaches {reach:g}"{setting}',
+                "SG p.35",
             )
-        die = Shifted(
-            "Range die", Die(RUNG * bands + RUNG), f'{distance:g}" is in band {bands} of {band:g}"', "SG p.33"
-        )
+        die = Shifted("Range die", Die(RUNG * bands + RUNG), f'{distance:g}" is in band {bands} of {band:g}"', rule)
         die.shift(COVER_SHIFTS[cover], f"{cover} cover", "SG p.12")
         die.shift(in_position, "in position", "SG p.13")
         return die
 
     def row_impact(self, row: Row, rule: str = HOUSE) -> Shifted:
         """A gun's impact from its row against infantry."""
-        options, size = self.book.options, self.weapon.size
-        if row.impact.times_by_size and size > 1:
-            self.book.note("impact_by_size", self.remarks)
-        die = row.impact.at(size if options.impact_by_size else 1)
-        if die.count > 1:
-            self.book.note("two_dice_impact", self.remarks)
-            if options.two_dice_impact == "doubled":
-                die = Die(die.faces, die.times * die.count)
-            elif options.two_dice_impact == "best":
-                die = die._replace(best=True)
-        return Shifted("Impact", die, str(self.weapon), rule)
+        return Shifted("Impact", self.book.impact(row, self.weapon.size, self.remarks), str(self.weapon), rule)
 
 
-def take_cover(impact: Shifted, armor: Shifted, rungs: int, label: str, book: Book, remarks: Remarks) -> None:
-    if left := armor.shift(rungs, label, "SG p.12"):
+def take_cover(
+    impact: Shifted, armor: Shifted, rungs: int, label: str, book: Book, remarks: Remarks, rule: str = "SG p.12"
+) -> None:
+    if (left := armor.shift(rungs, label, rule)) and impact.total.faces > LOWEST:
         book.note("cover_shift", remarks)
         if book.options.cover_shift == "open":
             impact.shift(-left, f"{label} that does not fit on the armor die", "SG p.6")

@@ -11,13 +11,14 @@ from hexspine.core.errors import ForbiddenError, MalformedError
 from hexspine.core.record import Spelled
 from hexspine.core.ruling import Fact, Odds, Ruling, Trial, chance, percent, settled
 from hexspine.core.tally import Worked
+from hexspine.core.words import listed
 from hexspine.stargrunt.aiming import Aim, Shooting, take_cover
 from hexspine.stargrunt.book import HOUSE, Book, Row
 from hexspine.stargrunt.card import SOFT_SKIN, armor_die
 from hexspine.stargrunt.design import Design, GivenDesign
 from hexspine.stargrunt.fire import BURST_FACTS, radius_of
 from hexspine.stargrunt.fittings import armor_class, as_built
-from hexspine.stargrunt.ladder import COVER_SHIFTS, QUALITY_DICE, Die, Grade, OneDie, Quality, Shifted
+from hexspine.stargrunt.ladder import COVER_SHIFTS, HIGHEST, LOWEST, QUALITY_DICE, Die, Grade, OneDie, Quality, Shifted
 from hexspine.stargrunt.squad import LOSSES, losses_in_brief
 from hexspine.stargrunt.wrecking import FATES, HITS, Hull, pepper, shell_vehicle, shoot
 
@@ -48,8 +49,10 @@ class AntiVehicle(Shooting):
         remarks, weapon = aim.remarks, aim.weapon
         design, aboard = as_built(self.vehicle, rules)
         if self.systems_hit:
-            design = design.model_copy(update={"ecm": "none", "pds": "none", "apfc": 0})
-            remarks.note("Our reading: a systems hit puts out ECM, PDS and APFC.")
+            jams = weapon.kind == "missile" and (design.ecm, design.pds) != ("none", "none")
+            if jams or (weapon.name == "IAVR" and design.apfc):
+                design = design.model_copy(update={"ecm": "none", "pds": "none", "apfc": 0})
+                remarks.note("Our reading: a systems hit puts out ECM, PDS and APFC.")
         if design.armor > design.size:
             remarks.note("No legal design has more armor than its size class (SG p.30); it is taken as given.")
         if "armor" not in design.model_fields_set:
@@ -58,6 +61,7 @@ class AntiVehicle(Shooting):
         impact = self._arm(aim, design, burst)
         face = "top" if burst else self.face
         armor = self._armor(aim, design, face, impact)
+        self._note_idle(aim, face)
         numbers: Numbers = {"pool": aim.pool}
         defense = self._defense(aim, design, burst is not None, numbers)
         numbers |= {"impact": impact, "armor": armor}
@@ -75,7 +79,7 @@ class AntiVehicle(Shooting):
             numbers["radius"] = radius = radius_of(burst, aim)
             trial = Trial(shell_vehicle, (aim.pool.faces[0], defense.faces[0], radius.total, hull), facts + BURST_FACTS)
         elif self._is_light(aim):
-            can_pierce = armor_class(design, face) <= 1
+            can_pierce = armor.total.times == 1
             remarks.note(
                 f"Small arms and SAWs suppress on any hit{', and cannot pierce this armor' * (not can_pierce)}."
             )
@@ -86,6 +90,17 @@ class AntiVehicle(Shooting):
             f', range {self.range:g}"' if self.range is not None else ""
         )
         return Ruling(title, remarks, numbers, [trial], partial(_headline, rules.name, numbers, defense))
+
+    def _note_idle(self, aim: Aim, face: str) -> None:
+        """Own up to what was typed in the target's table and plays no part. A named design says more than is needed."""
+        design = self.vehicle
+        if design.name:
+            return
+        unused = {"quality": True, "fire_control": True, "guidance": True, "crew": self.occupants is not None}
+        unused |= {"open_topped": face != "top", "mobility": self._is_light(aim)}
+        if idle := [name for name, is_idle in unused.items() if is_idle and name in design.model_fields_set]:
+            hint = " For the test to bail out, give target_quality." * ("quality" in idle and not self.target_quality)
+            aim.remarks.note(f"Of the vehicle's table, this made no difference here: {listed(idle)}.{hint}")
 
     def _is_light(self, aim: Aim) -> bool:
         weapon = aim.weapon
@@ -118,12 +133,13 @@ class AntiVehicle(Shooting):
             aim.add_support(weapon.name)
             pattern = figures.support[weapon.name].impact
         elif weapon.kind == "missile":
-            aim.add_grade("guidance")
+            aim.add_grade("guidance", "SG p.40")
             pattern = figures.missiles[weapon.name].impact
         else:
-            aim.add_grade("fire_control")
+            aim.add_grade("fire_control", "SG p.37")
             pattern = figures.weapons[weapon.name].impact  # type: ignore[assignment]
-        impact = Shifted("Impact", pattern.at(weapon.size), str(weapon), "SG p.29")
+        rule = "SG p.29" if weapon.kind in ("gun", "missile") else "SG p.34"
+        impact = Shifted("Impact", pattern.at(weapon.size), str(weapon), rule)
         if design.apfc and weapon.name == "IAVR" and figures.apfc:
             impact.shift(-figures.apfc.iavr_shift, "the vehicle's APFC", HOUSE)
         elif design.apfc and not design.fit:
@@ -140,7 +156,8 @@ class AntiVehicle(Shooting):
         if face == "front" and "face" not in self.model_fields_set and design.armor > 1:
             aim.remarks.assume("the front is struck")
         if self.cover != "none":
-            aim.book.note("vehicle_cover", aim.remarks)
+            if armor.total.faces < HIGHEST or (aim.book.options.cover_shift == "open" and impact.total.faces > LOWEST):
+                aim.book.note("vehicle_cover", aim.remarks)
             if aim.book.options.vehicle_cover:
                 take_cover(impact, armor, COVER_SHIFTS[self.cover], "cover", aim.book, aim.remarks)
         return armor
@@ -153,7 +170,7 @@ class AntiVehicle(Shooting):
             if bursts and self.cover != "none":
                 aim.book.note("burst_cover", aim.remarks)
             cover = "none" if bursts and not aim.book.options.burst_cover else self.cover
-            numbers["defense"] = die = aim.range_die(1 if bursts else design.size, cover)
+            numbers["defense"] = die = aim.range_die(1 if bursts else design.size, cover, bursts=bursts)
             return Roll("Range die", (die.total.faces,))
         label = "no ECM" if design.ecm == "none" else f"{design.ecm} ECM"
         numbers["defense"] = ecm = Shifted("ECM die", Die(figures.grades[design.ecm]), label, "SG p.40")
@@ -177,6 +194,10 @@ class AntiVehicle(Shooting):
             aim.remarks.assume(f"{occupants} men are aboard, in D6 armor")
         elif not occupants and self.occupants is None:
             aim.remarks.assume("nobody aboard is counted (give occupants)")
+        if occupants and not self._is_light(aim) and (aim.weapon.kind == "support" or aim.weapon.name == "GMS/P"):
+            aim.remarks.note(f"Our reading: the {aim.weapon} counts as size 1 for those aboard.")
+        if self.target_quality and "leadership" not in self.model_fields_set:
+            aim.remarks.assume("those aboard are led by a 2")
         nerve = (QUALITY_DICE[self.target_quality], self.leadership) if self.target_quality else None
         running_gear = Die(suspension) if suspension else None
         worn = self.occupant_armor if occupants else 0

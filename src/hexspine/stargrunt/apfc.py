@@ -16,7 +16,16 @@ from hexspine.stargrunt.book import HOUSE, Book
 from hexspine.stargrunt.design import GivenDesign
 from hexspine.stargrunt.fittings import as_built
 from hexspine.stargrunt.ladder import COVER_SHIFTS, QUALITY_DICE, Cover, Die, Shifted
-from hexspine.stargrunt.squad import Squad, SquadFields, armor_of, losses_in_brief, squad_facts, squad_of, take_hits
+from hexspine.stargrunt.squad import (
+    Squad,
+    SquadFields,
+    armor_of,
+    losses_in_brief,
+    note_victim,
+    squad_facts,
+    squad_of,
+    take_hits,
+)
 from hexspine.stargrunt.volley import Fired
 
 
@@ -59,6 +68,8 @@ class Apfc(Question, SquadFields):
         impact, armor = Shifted("Impact", charges.impact.at(1), "APFC", HOUSE), armor_of(self, remarks)
         take_cover(impact, armor, COVER_SHIFTS[self.cover], "cover", rules, remarks)
         squad = squad_of(self, impact.total, armor.total, self.leadership is not None, rules, remarks)
+        if systems > 1 or squad.nerve:
+            note_victim(squad, rules, remarks)
         numbers: dict[str, Worked[Any]] = {
             "pool": Shifted("Each system", Die(charges.die), "APFC", HOUSE),
             "defense": Shifted("Against", Die(QUALITY_DICE[quality]), f"{quality} troops", HOUSE),

@@ -14,7 +14,7 @@ from hexspine.core.record import Record, Spelled
 from hexspine.core.ruling import Remarks
 from hexspine.core.words import Vocabulary, fold, suggestion
 from hexspine.files import read_toml
-from hexspine.stargrunt.ladder import MAX_SIZE, Grade, Impact, OneDie, Pool
+from hexspine.stargrunt.ladder import MAX_SIZE, Die, Firepower, Grade, Impact, OneDie, Pool
 
 HOUSE = "house page"
 
@@ -204,6 +204,26 @@ class Book:
     def row(self, gun: str, size: int) -> Row | None:
         """The gun's own row against infantry."""
         return next((self._rows[gun, each] for each in range(size, 0, -1) if (gun, each) in self._rows), None)
+
+    def firepower(self, row: Row, size: int, remarks: Remarks) -> Firepower:
+        """What a gun adds to its quality die against infantry, under the settings."""
+        if not row.by_size:
+            return row.firepower
+        if [each.at(size) for each in row.by_size.dice] != [each.at(size) for each in row.firepower.dice]:
+            self.note("firepower_dice", remarks)
+        return row.by_size if self.options.firepower_dice == "by size" else row.firepower
+
+    def impact(self, row: Row, size: int, remarks: Remarks) -> Die:
+        """A gun's impact against infantry, under the settings."""
+        if row.impact.times_by_size and size > 1:
+            self.note("impact_by_size", remarks)
+        die = row.impact.at(size if self.options.impact_by_size else 1)
+        if die.count > 1:
+            self.note("two_dice_impact", remarks)
+            if self.options.two_dice_impact == "doubled":
+                return Die(die.faces, die.times * die.count)
+            return die._replace(best=self.options.two_dice_impact == "best")
+        return die
 
     @cached_property
     def names(self) -> Vocabulary[str]:

@@ -17,16 +17,13 @@ class Capacity(Design, Question):
     def ruling(self, rules: Book) -> Ruling:
         fittings, remarks = fittings_of(self, rules), Remarks()
         capacity, used = fittings.capacity.total, fittings.used.total
-        if any(weapon.name.endswith("SAW") for weapon in fittings.weapons):
-            remarks.assume("one SAW is on an outside mount, which is free (SG p.30)")
-        guns = sum(weapon.kind == "gun" for weapon in fittings.weapons)
-        if guns and not any(word in entry.lower() for entry in self.fit for word in ("turret", "fixed")):
-            remarks.assume("a gun is in a turret unless it is called fixed")
+        for text in fittings.assumed:
+            remarks.assume(text)
         if fittings.has_air_defense:
             remarks.note("The house page gives Local Air Defence a capacity and no rule, so it does nothing here.")
         verdict = (
             f"{rules.name[0].upper()}{rules.name[1:]} rules: it fits, with {capacity - used} of {capacity} to spare."
         )
-        lines = [verdict, *card_lines(fittings, rules)]
+        lines = [verdict, *card_lines(fittings, rules, remarks)]
         numbers = {"capacity": fittings.capacity, "used": fittings.used}
         return Ruling(self.title[0].upper() + self.title[1:], remarks, numbers, (), lambda *_: lines)

@@ -1,8 +1,9 @@
 """A design's record card: the dice that it rolls, and those that are rolled against it."""
 
+from hexspine.core.ruling import Remarks
 from hexspine.stargrunt.book import Book, Row
 from hexspine.stargrunt.fittings import Fittings, armor_class
-from hexspine.stargrunt.ladder import HIGHEST, QUALITY_DICE, Die
+from hexspine.stargrunt.ladder import HIGHEST, LOWEST, QUALITY_DICE, Die
 from hexspine.stargrunt.weapons import Weapon
 
 SOFT_SKIN = Die(6)
@@ -12,7 +13,7 @@ def armor_die(armor: int) -> Die:
     return Die(HIGHEST, armor) if armor else SOFT_SKIN
 
 
-def card_lines(fittings: Fittings, book: Book) -> list[str]:
+def card_lines(fittings: Fittings, book: Book, remarks: Remarks) -> list[str]:
     design, figures = fittings.design, book.figures
     front, other = (armor_die(armor_class(design, face)) for face in ("front", "side"))
     aboard = [
@@ -28,11 +29,11 @@ def card_lines(fittings: Fittings, book: Book) -> list[str]:
     for mount, weapon in dict.fromkeys(fittings.mounts):
         count = fittings.mounts.count((mount, weapon))
         name = f"{f'{count} × ' * (count > 1)}{weapon}{f', {mount}' * (weapon.kind == 'gun')}"
-        lines.append(f"{name}: {'; '.join(_uses(weapon, fittings, book))}.")
+        lines.append(f"{name}: {'; '.join(_uses(weapon, fittings, book, remarks))}.")
     return lines
 
 
-def _uses(weapon: Weapon, fittings: Fittings, book: Book) -> list[str]:
+def _uses(weapon: Weapon, fittings: Fittings, book: Book, remarks: Remarks) -> list[str]:
     design, figures = fittings.design, book.figures
     quality = f"D{QUALITY_DICE[design.quality]}"
     if weapon.kind == "missile":
@@ -46,19 +47,21 @@ def _uses(weapon: Weapon, fittings: Fittings, book: Book) -> list[str]:
     piercing = figures.weapons[weapon.name].impact
     row = book.row(weapon.name, weapon.size) or figures.against_infantry["any"]
     uses = [f"at vehicles {quality}{control}, impact {piercing.at(weapon.size)}"] if piercing else []
-    return [*uses, f"at infantry {quality}{_at_infantry(row, weapon.size, control, book)}"]
+    return [*uses, f"at infantry {quality}{_at_infantry(row, weapon.size, control, book, remarks)}"]
 
 
-def _at_infantry(row: Row, size: int, control: str, book: Book) -> str:
-    impact = row.impact.at(size if book.options.impact_by_size else 1)
+def _at_infantry(row: Row, size: int, control: str, book: Book, remarks: Remarks) -> str:
+    impact = book.impact(row, size, remarks)
     if row.radius:
         return f', a burst of {row.radius * size:g}", impact {impact}'
-    firepower = row.by_size if row.by_size and book.options.firepower_dice == "by size" else row.firepower
+    firepower = book.firepower(row, size, remarks)
     dice = control * firepower.fire_control + "".join(
         f"+D{each.faces}" * each.at(size).count for each in firepower.dice
     )
     ranges = book.figures.ranges
-    alone = (
-        f' (quality alone within {ranges.close:g}")' if ranges.close and size >= ranges.close_from_size and dice else ""
-    )
-    return f"{dice}{alone}, impact {impact}"
+    is_cut = bool(dice and ranges.close and size >= ranges.close_from_size)
+    if is_cut or not dice:
+        book.note("quality_alone", remarks)
+    extra = f"+D{LOWEST}" * (book.options.quality_alone == "adds a D4")
+    alone = f' (quality{extra or " alone"} within {ranges.close:g}")' if is_cut else ""
+    return f"{dice or extra}{alone}, impact {impact}"

@@ -14,7 +14,15 @@ from hexspine.stargrunt.aiming import Aim, Shooting, take_cover
 from hexspine.stargrunt.book import HOUSE, Book, Row
 from hexspine.stargrunt.burst import Burst, figures_of, shell
 from hexspine.stargrunt.ladder import COVER_SHIFTS, LOWEST, Shifted
-from hexspine.stargrunt.squad import MOST_MEN, SquadFields, armor_of, losses_in_brief, squad_facts, squad_of
+from hexspine.stargrunt.squad import (
+    MOST_MEN,
+    SquadFields,
+    armor_of,
+    losses_in_brief,
+    note_victim,
+    squad_facts,
+    squad_of,
+)
 from hexspine.stargrunt.volley import EFFECTS, volley
 
 _HITS = Fact("hits", "Potential hits", attrgetter("hits"), minor=True)
@@ -55,15 +63,16 @@ class Fire(Shooting, SquadFields):
         armor = armor_of(self, remarks)
         bursts = bool(row and row.radius)
         rungs = COVER_SHIFTS[self.cover] + (bursts and self.in_position)
-        take_cover(
-            impact, armor, rungs, "cover and position" if bursts and self.in_position else "cover", rules, remarks
-        )
+        label = "cover and position" if bursts and self.in_position else "cover"
+        take_cover(impact, armor, rungs, label, rules, remarks, "SG p.13" if bursts else "SG p.12")
         tests = self.target_quality is not None or self.leadership is not None
         squad = squad_of(self, impact.total, armor.total, tests, rules, remarks, bursts)
+        if not bursts and (len(aim.pool.faces) > 1 or rules.options.quality_alone != "suppresses"):
+            note_victim(squad, rules, remarks)
         if bursts and (self.cover != "none" or self.in_position):
             rules.note("burst_cover", remarks)
         in_the_open = bursts and not rules.options.burst_cover
-        range_die = aim.range_die(1, "none") if in_the_open else aim.range_die(1, self.cover, self.in_position)
+        range_die = aim.range_die(1, "none") if in_the_open else aim.range_die(1, self.cover, self.in_position, bursts)
         numbers: dict[str, Worked[Any]] = {"pool": aim.pool, "range_die": range_die, "impact": impact, "armor": armor}
         if row and bursts:
             numbers["radius"] = radius = radius_of(row, aim)
@@ -85,12 +94,16 @@ class Fire(Shooting, SquadFields):
     def _check(self, aim: Aim) -> None:
         weapon, figures = aim.weapon, aim.book.figures
         if weapon.kind == "missile":
-            raise ForbiddenError("a guided missile cannot be fired at infantry", "SG p.40")
+            raise ForbiddenError("as we read it, a guided missile cannot be fired at infantry", "SG p.40")
         if self.in_contact and figures.ranges.contact:
             if weapon.kind != "support" or not figures.support[weapon.name].apsw:
                 raise ForbiddenError("only an APSW or an APFC can be used on infantry who touch the vehicle", HOUSE)
             aim.is_mounted = True
             aim.remarks.note("Our reading: an APSW is a mounted SAW, grenade launcher or launcher pack.")
+            if (self.range or 0) > figures.ranges.band:
+                aim.remarks.note(
+                    f'A squad that touches the vehicle is seldom {self.range:g}" away; it is taken as given.'
+                )
         if self.under is not None and self.under > self.men:
             raise MalformedError("under: is more than the squad's men")
 
@@ -117,24 +130,24 @@ class Fire(Shooting, SquadFields):
             return Shifted("Impact", book.figures.support[weapon.name].impact.at(1), weapon.name, "SG p.34")
         ranges = book.figures.ranges
         rule = "SG p.40" if row is book.figures.against_infantry["any"] else HOUSE
-        firepower = row.by_size if row.by_size and book.options.firepower_dice == "by size" else row.firepower
         if ranges.close is not None and (self.range or 0) <= ranges.close and weapon.size >= ranges.close_from_size:
             label = f'{aim.quality} quality, alone: size {weapon.size} within {ranges.close:g}"'
             aim.pool.steps[0] = aim.pool.steps[0]._replace(label=label, rule=HOUSE)
-            if self.range == ranges.close:
+            if self.range == ranges.close and (row.firepower.dice or row.firepower.fire_control):
                 aim.remarks.note(f'Our reading: exactly {ranges.close:g}" is within {ranges.close:g}".')
         elif not row.radius:
-            if row.by_size and [p.at(weapon.size) for p in row.by_size.dice] != [
-                p.at(weapon.size) for p in row.firepower.dice
-            ]:
-                book.note("firepower_dice", aim.remarks)
+            firepower = book.firepower(row, weapon.size, aim.remarks)
             if firepower.fire_control:
-                aim.add_grade("fire_control")
+                aim.add_grade("fire_control", rule)
             for pattern in firepower.dice:
                 aim.pool.add(pattern.faces, f"{weapon} firepower", rule, pattern.at(weapon.size).count)
         return aim.row_impact(row, rule)
 
     def _burst(self, radius: float, aim: Aim) -> Burst:
+        if self.untreated:
+            aim.remarks.note(
+                "Not covered: the burst also hits any wounded who lie under it, and a further wound kills."
+            )
         if self.under is not None:
             if self.under < self.men and (self.target_quality or self.leadership):
                 aim.remarks.assume("the leader is not among those under the burst")
@@ -144,11 +157,14 @@ class Fire(Shooting, SquadFields):
             f'the squad stands {shape} {self.spread:g}" across, and its middle is the aiming point '
             "(give spread, or under once you have measured)"
         )
+        if self.men > 1 and (self.target_quality or self.leadership):
+            aim.remarks.assume("the leader stands nearest the aiming point")
         aim.remarks.note("A burst that strays also strikes anyone else where it lands, friend or foe.")
         return Burst(radius, figures_of(self.men, self.spread, self.formation), None)
 
 
 def radius_of(row: Row, aim: Aim) -> Amount:
+    aim.remarks.note("Our reading: a burst that misses strays by the score of the range die already rolled.")
     radius = Amount("Burst radius, in inches", HOUSE).add(aim.weapon.size, "its size class", HOUSE)
     return radius if row.radius == 1 else radius.times(row.radius, f"for a {aim.weapon.name}", HOUSE)
 

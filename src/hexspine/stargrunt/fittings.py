@@ -26,6 +26,7 @@ class Fittings(NamedTuple):
     capacity: Tally
     used: Tally
     has_air_defense: bool
+    assumed: list[str]
 
     @property
     def weapons(self) -> list[Weapon]:
@@ -40,6 +41,8 @@ def check_size(design: Design) -> None:
 def _counted(entry: str) -> tuple[int, str]:
     found = re.fullmatch(r"(?i)\s*(?:(\d\d?)\s*[x×]?\s+|(twin)\s+)?(.*?)(?:\s+[x×]\s*(\d\d?))?\s*", entry, re.DOTALL)
     assert found
+    if found[4] and (found[1] or found[2]):
+        raise MalformedError(f"fit: {quoted(entry.strip())} gives its count twice")
     return 2 if found[2] else int(found[1] or found[4] or 1), found[3]
 
 
@@ -62,14 +65,25 @@ def fittings_of(design: Design, book: Book) -> Fittings:
     carried = Tally("", "")
     apfc = passengers = 0
     has_air_defense = False
+    assumed: list[str] = []
+    free: int | None = None
     for entry in design.fit:
         mount = re.search(_MOUNT, entry)
         count, item = _counted(re.sub(_MOUNT, "", entry))
         grade = re.search(_GRADE, item)
+        if len(re.findall(_MOUNT, entry)) > 1 or len(re.findall(_GRADE, item)) > 1:
+            raise MalformedError(f"fit: {quoted(entry)} gives more than one mount or grade")
         if field := _GRADED.get(fold(re.sub(_GRADE, "", item))):
+            if not count:
+                continue
             value = grade[1].lower() if grade else "basic"
+            if not grade:
+                assumed.append(f"the {item} is basic")
             if count > 1 or field in grades or (field in design.model_fields_set and getattr(design, field) != value):
-                raise ForbiddenError(f"a vehicle has one {field.replace('_', ' ').upper()} system at most", RULE)
+                raise ForbiddenError(
+                    f"a vehicle has one {field.replace('_', ' ').upper()} system at most",
+                    HOUSE if field == "pds" else RULE,
+                )
             grades[field] = value
         elif fold(item).removesuffix("s") in ("apfc", "afdc", "adfc"):
             apfc += count
@@ -83,11 +97,20 @@ def fittings_of(design: Design, book: Book) -> Fittings:
         elif fold(item) in _HOUSE_ITEMS:
             raise ForbiddenError(f"Local Air Defence is a house rule, and not in the {book.name} rules", RULE)
         else:
-            mounts += [("fixed" if mount and mount[1].lower() == "fixed" else "turret", _weapon(item, book))] * count
+            weapon = _weapon(item, book)
+            if count and not mount and weapon.kind == "gun":
+                assumed.append("a gun is in a turret unless it is called fixed")
+            elif count and not mount and free is None and weapon.name.endswith("SAW"):
+                free = len(mounts)
+                assumed.append("one SAW is on an outside mount, which is free (SG p.30)")
+            mounts += [("fixed" if mount and mount[1].lower() == "fixed" else "turret", weapon)] * count
+            continue
+        if mount:
+            raise MalformedError(f"fit: {quoted(entry)}: only a weapon is in a turret or fixed")
     if apfc and design.apfc not in (0, apfc):
         raise MalformedError(f"apfc: is {design.apfc}, but fit lists {apfc}")
     design = design.model_copy(update={"apfc": apfc or design.apfc, **grades})
-    used = _weapon_room(mounts, book).include(_defense_room(design, book)).include(carried)
+    used = _weapon_room(mounts, free, book).include(_defense_room(design, book)).include(carried)
     capacity = Tally("Capacity", RULE).start(
         figures.capacity.per_size * design.size,
         f"for size class {design.size}",
@@ -98,7 +121,7 @@ def fittings_of(design: Design, book: Book) -> Fittings:
         raise ForbiddenError(
             f"the {design.title} has a capacity of {capacity.total}, and this takes {used.total} ({parts})", RULE
         )
-    return Fittings(design, mounts, passengers, capacity, used, has_air_defense)
+    return Fittings(design, mounts, passengers, capacity, used, has_air_defense, assumed)
 
 
 def _weapon(item: str, book: Book) -> Weapon:
@@ -111,12 +134,12 @@ def _weapon(item: str, book: Book) -> Weapon:
     return weapon
 
 
-def _weapon_room(mounts: list[tuple[str, Weapon]], book: Book) -> Tally:
+def _weapon_room(mounts: list[tuple[str, Weapon]], free: int | None, book: Book) -> Tally:
+    """`free` is the place of the SAW that is on an outside mount."""
     rates = book.figures.capacity
     used = Tally("Used", RULE)
     turreted = [place for place, (mount, weapon) in enumerate(mounts) if mount == "turret" and weapon.kind == "gun"]
     main = max(turreted, key=lambda place: mounts[place][1].size, default=None)
-    free = next((place for place, (_, weapon) in enumerate(mounts) if weapon.name.endswith("SAW")), None)
     for place, (mount, weapon) in enumerate(mounts):
         if weapon.kind == "missile":
             used.add(book.figures.missiles[weapon.name].capacity, weapon.name, RULE)

@@ -62,26 +62,34 @@ def squad_of(
     faces = fields.men
     if book.options.victim != "uniform" and faces <= HIGHEST and not shelled:
         faces = max(LOWEST, faces + faces % RUNG)
-    if not shelled and fields.men < HIGHEST and (fields.men < LOWEST - 1 or fields.men % RUNG) and fields.men > 2:
-        book.note("victim", remarks)
     nerve = None
     if tests:
         defaults = {"target_quality": "regular", "leadership": "led by a 2", "motivation": "of medium motivation"}
         if missing := [text for name, text in defaults.items() if name not in fields.model_fields_set]:
             remarks.assume(f"the troops are {', '.join(missing)}")
+        threats, motivation = book.figures.threats, MOTIVATIONS.index(fields.motivation)
+        minds_suppression = motivation < len(threats.first_suppression)
+        if minds_suppression and "suppressed_before" not in fields.model_fields_set:
+            remarks.assume("they have not been suppressed before")
         nerve = Nerve(
             QUALITY_DICE[fields.target_quality or "regular"],
             fields.leadership or 2,
-            book.figures.threats,
-            MOTIVATIONS.index(fields.motivation),
-            fields.suppressed_before,
-            fields.untreated,
+            threats,
+            motivation,
+            fields.suppressed_before and minds_suppression,
+            fields.untreated if any(threats.each_untreated[motivation : motivation + 1]) else 0,
             shelled,
         )
     else:
         remarks.assume("no confidence test is rolled (give leadership for it)")
     label = "Who is hit, the leader being 1" if tests else "Who is hit"
     return Squad(impact, armor, fields.men, Roll(label, (faces,)), nerve)
+
+
+def note_victim(squad: Squad, book: Book, remarks: Remarks) -> None:
+    """For fire that may have to pick a victim. The setting tells only where the next die up wraps round unevenly."""
+    if 1 < squad.men < HIGHEST and squad.men % RUNG:
+        book.note("victim", remarks)
 
 
 def harm(dice: Dice, impact: Die, armor: Die) -> int:
