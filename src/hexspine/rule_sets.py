@@ -11,10 +11,10 @@ from hexspine.core.overlay import Overlay, Table, read_overlay
 from hexspine.core.ruleset import Game, RuleSet
 from hexspine.core.words import Vocabulary, fold, quoted
 
-GAMES = ("asl", "stargrunt")
+GAMES = ("asl", "stargrunt", "imperium")
 MAX_OVERLAY_BYTES = 200_000
 
-_GAME_NAMES = Vocabulary({name: name for name in GAMES}, {"stargrunt II": "stargrunt"})
+_GAME_NAMES = Vocabulary({name: name for name in GAMES}, {"stargrunt II": "stargrunt", "new imperium": "imperium"})
 
 
 @cache

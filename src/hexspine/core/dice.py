@@ -147,7 +147,8 @@ class Dice(ABC):
             if result and victim:
                 place = 0
                 if members > 1 and (watched or count - results.count(0) > 1):
-                    self.prompt("number them 1 to {}, and roll again on anything above {}", members, victim.faces[0])
+                    beyond = "count on from the first" if victim.faces[0] > members else "roll again"
+                    self.prompt("number them 1 to {}; on a die that shows more, {}", members, beyond)
                     place = (self.total(victim) - 1) % members
                     self.tell("it falls on number {}{}", place + 1, ", who was hit already" * bool(points[place]))
             if result:

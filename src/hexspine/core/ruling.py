@@ -49,6 +49,11 @@ class Remarks:
     def note(self, text: str) -> None:
         self.notes[text] = None
 
+    def setting(self, name: str, value: object, reading: str) -> None:
+        """Say that a setting of the rule set bears on the answer, written as an overlay would have it."""
+        shown = str(value).lower() if isinstance(value, bool) else f'"{value}"'
+        self.note(f"Setting {name} = {shown}: {reading}.")
+
 
 class Ruling(NamedTuple):
     title: str
