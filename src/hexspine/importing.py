@@ -1,0 +1,173 @@
+"""Taking a user's files into their data folder. Everything is checked before anything is written."""
+
+import os
+import shlex
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
+from pathlib import Path
+from typing import NamedTuple
+
+from hexspine import files
+from hexspine.asl.pieces import store
+from hexspine.asl.pieces.adding import add_pieces, copy_of
+from hexspine.asl.pieces.blank import is_blank
+from hexspine.asl.pieces.piece_file import Description, read_piece_file
+from hexspine.core.errors import ForbiddenError, MalformedError
+from hexspine.core.words import counted, fold
+from hexspine.rule_sets import MAX_OVERLAY_BYTES, game, overlaid, rule_set, stored_at
+from hexspine.stargrunt import design
+from hexspine.stargrunt.fittings import fittings_of
+from hexspine.vasl.counters import Unused, read_counters
+from hexspine.vasl.sheet import OtherFileError
+
+MAX_FILES = 1000
+
+
+class _Batch:
+    """All that one import has read, and will keep if nothing fails."""
+
+    def __init__(self) -> None:
+        self.pieces: list[Description] = []
+        self.piece_files: dict[Path, str] = {}
+        self.copies: dict[Path, str] = {}
+        """House rules and designs, by where each is to be kept."""
+        self.report: list[str] = []
+
+
+class Imported(NamedTuple):
+    report: list[str]
+    saved_in: Path | None
+    """None if all of it was imported before."""
+
+
+def take_in(paths: Sequence[Path], passing_over: bool = False) -> Imported:
+    """Keep what these files and folders hold.
+
+    A file of another kind is a mistake, unless it was found in a folder or `passing_over` is set.
+    """
+    if not paths:
+        raise MalformedError("name a counter sheet, a piece file or a folder to import")
+    batch = _Batch()
+    for path in dict.fromkeys(paths):
+        if os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises on a name that is too long
+            _read_any(_files_in(path), batch)
+        elif passing_over:
+            _read_any([path], batch)
+        else:
+            _READERS.get(path.suffix.lower(), _read_sheet)(path, batch)
+    if not (batch.pieces or batch.piece_files or batch.copies):
+        raise MalformedError(
+            f"{paths[0]}: holds no counter sheet of guns or vehicles, and no piece file, house rules or design"
+        )
+    changed = bool(batch.pieces or batch.piece_files) and add_pieces(batch.pieces, batch.piece_files)
+    for copy, text in batch.copies.items():
+        if not copy.is_file() or copy.read_bytes() != text.encode():
+            files.write_text(copy, text)
+            changed = True
+    if not changed:
+        return Imported([*batch.report, "Nothing changed: all of this was imported before."], None)
+    return Imported(batch.report, files.home() if batch.copies else store.folder())
+
+
+def _read_any(paths: Sequence[Path], batch: _Batch) -> None:
+    for path in paths:
+        reader = _READERS.get(path.suffix.lower())
+        try:
+            if reader is None:
+                raise OtherFileError(f"{path}: is not a .csv or .toml file")
+            reader(path, batch)
+        except OtherFileError as error:
+            batch.report.append(f"Passed over {error}")
+
+
+def _files_in(folder: Path) -> list[Path]:
+    found: list[Path] = []
+    for parent, folders, names in os.walk(folder, onerror=_refuse):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        found += [Path(parent, name) for name in names if not name.startswith((".", "~"))]
+        if len(found) > MAX_FILES:
+            raise MalformedError(f"{folder}: has more than the limit of {MAX_FILES} files")
+    return sorted(path for path in found if path.is_file())
+
+
+def _refuse(error: OSError) -> None:
+    raise MalformedError(f"{error.filename}: {error.strerror}")
+
+
+def _read_sheet(path: Path, batch: _Batch) -> None:
+    counters = read_counters(path)
+    if not counters.pieces:
+        first = next(_unused_lines(counters.unused), "it has no rows of counters").strip()
+        raise MalformedError(f"{path}: has no usable row: {first}")
+    batch.pieces += counters.pieces
+    kind, nation = counters.pieces[0].kind, counters.pieces[0].nation or ""
+    parts = [counted(len(counters.pieces), f"{nation.title()} {kind}")]
+    if blanks := sum(map(is_blank, counters.pieces)):
+        parts[0] += f" ({counted(blanks, 'blank counter')} among them)"
+    if counters.repeats:
+        parts.append(counted(len(counters.repeats), "repeated row"))
+    if counters.unused:
+        parts.append(f"{counted(len(counters.unused), 'row')} not used")
+    repeats = [f"  row {one.row} ({one.name}): the same piece as row {one.first_row}" for one in counters.repeats]
+    batch.report += [f"{path}: {', '.join(parts)}", *repeats, *_unused_lines(counters.unused)]
+
+
+def _unused_lines(unused: list[Unused]) -> Iterator[str]:
+    for cause, group in groupby(unused, key=lambda one: one.cause):
+        rows = ", ".join(f"row {one.row} ({one.name})" if one.name else f"row {one.row}" for one in group)
+        yield f"  {rows}: {cause}"
+
+
+def _read_toml(path: Path, batch: _Batch) -> None:
+    text = files.read_text(path)
+    table = files.parse_toml(text, str(path))
+    keys = {key.lower() for key in table}
+    if "game" in keys:
+        overlay, _ = overlaid(files.read_text(path, MAX_OVERLAY_BYTES), str(path), path.stem)
+        if fold(overlay.name) in game(overlay.game).rule_sets:
+            raise MalformedError(f"{path}: name: '{overlay.name}' is one of the game's own; choose another")
+        what = f"{game(overlay.game).title} house rules. Use them with --rules {shlex.quote(overlay.name)}"
+        _keep(path, stored_at(overlay.game, overlay.name), text, what, batch)
+    elif "design" in keys:
+        found = design.design_in_file(path)
+        if not design.stored_at(found.name).stem.isalnum():
+            raise MalformedError(f"{path}: design.name: needs a letter or a digit")
+        _keep(path, design.stored_at(found.name), text, f"the design '{found.name}'", batch)
+        try:
+            fittings_of(found, rule_set("stargrunt").book)
+        except (ForbiddenError, MalformedError) as error:  # It may be meant for the user's own rules, so it is kept.
+            batch.report.append(f"  It cannot be used under the usual rules: {error.args[0]}")
+    elif keys & {"gun", "vehicle"} or keys == {"format"}:
+        _read_piece_file(path, text, batch)
+    elif "format" in keys:
+        try:
+            _read_piece_file(path, text, batch)
+        except MalformedError as error:
+            hint = 'House rules need game = "asl" or "stargrunt" at the top, and a design needs [design].'
+            raise MalformedError(f"{str(error).removesuffix('.')}. {hint}") from None
+    else:
+        raise OtherFileError(f"{path}: is not a piece file, house rules or a design: it has no 'format = 1'")
+
+
+def _keep(path: Path, copy: Path, text: str, what: str, batch: _Batch) -> None:
+    if batch.copies.setdefault(copy, text) != text:
+        raise MalformedError(f"{path}: another of these files has the same name")
+    batch.report.append(f"{path}: {what}")
+    if copy.is_file() and copy.read_bytes() != text.encode():
+        batch.report.append("  It takes the place of the earlier one.")
+
+
+def _read_piece_file(path: Path, text: str, batch: _Batch) -> None:
+    count = len(read_piece_file(text, str(path)))
+    batch.piece_files[path] = text
+    batch.report.append(f"{path}: {counted(count, 'piece or correction', 'pieces or corrections')}")
+    copy = copy_of(path)
+    if copy.is_file() and copy.read_bytes() != text.encode():
+        batch.report.append(f"  It takes the place of the earlier {copy.name}.")
+
+
+_READERS: dict[str, Callable[[Path, _Batch], None]] = {
+    ".csv": _read_sheet,
+    ".tsv": _read_sheet,
+    ".toml": _read_toml,
+}
