@@ -73,14 +73,14 @@ def test_the_card_follows_the_settings():
     assert "at infantry D8+D4, impact D12x2." in card[-1]
 
 
-@pytest.mark.parametrize("entry", ["2 SAW x3", "turret fixed HKP/3", "PDS basic superior", "turret APFC"])
+@pytest.mark.parametrize(
+    "entry", ["2 SAW x3", "turret fixed HKP/3", "PDS basic superior", "turret APFC", "0 PDS", "SAW x0"]
+)
 def test_no_word_of_a_fitting_is_dropped(entry):
     with pytest.raises(MalformedError, match="fit"):
         design(entry)
 
 
-@pytest.mark.parametrize(
-    ("fit", "used"), [(["0 PDS"], 0), (["SAW"], 0), (["fixed SAW"], 1), (["turret SAW", "SAW"], 1)]
-)
+@pytest.mark.parametrize(("fit", "used"), [(["SAW"], 0), (["fixed SAW"], 1), (["turret SAW", "SAW"], 1)])
 def test_only_what_is_fitted_inside_takes_capacity(fit, used):
     assert totals(design(*fit))["used"] == used

@@ -10,7 +10,7 @@ from pydantic.fields import FieldInfo
 
 from hexspine.core.question import Question
 from hexspine.core.record import allowed_words
-from hexspine.files import parse_toml, read_toml
+from hexspine.files import parse_toml
 
 MAIN, MORE, ANSWER = (Group(name, sort_key=place) for place, name in enumerate(("The question", "More", "The answer")))
 
@@ -68,7 +68,9 @@ def _value(name: str, given: Any) -> Any:
     if isinstance(given, list):
         return [_value(name, item) for item in given]
     if isinstance(given, str) and given.lower().endswith(".toml") and name in ("firer", "vehicle"):
-        return read_toml(Path(given))
+        from hexspine.stargrunt.design import DesignFile
+
+        return DesignFile(Path(given))
     if isinstance(given, str) and given.lstrip().startswith("{"):
         return parse_toml(f"value = {given}", name)["value"]
     return given

@@ -1,7 +1,7 @@
 """The figures of one rule set: `stock.toml` with any overlays, checked as one record."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Literal, Self
@@ -112,6 +112,13 @@ class Row(Record):
     radius: float = Field(0, ge=0, le=20)
     other_mode: Name | None = None
 
+    @model_validator(mode="after")
+    def _bursts_alone(self) -> Self:
+        for key, pool in (("firepower", self.firepower), ("by_size", self.by_size)):
+            if self.radius and pool and (pool.dice or pool.fire_control):
+                raise ValueError(f'{key}: must be "Q" in a row with a radius, as a burst rolls the quality die alone')
+        return self
+
 
 class Missile(Record):
     size: Size
@@ -185,6 +192,8 @@ class Book:
         guns = Vocabulary({gun: gun for gun in figures.weapons})
         for key, row in figures.against_infantry.items():
             if key == "any":
+                if row.other_mode:
+                    raise MalformedError("against_infantry.any.other_mode: only a weapon's own row has another mode")
                 continue
             found = re.fullmatch(r"(.+?)(?:/([1-5]))?", key)
             if not found or not (gun := guns.get(found[1])):
@@ -193,7 +202,11 @@ class Book:
             if row.other_mode and row.other_mode not in figures.against_infantry:
                 hint = suggestion(row.other_mode, figures.against_infantry)
                 raise MalformedError(f"against_infantry.{key}.other_mode: must name another row.{hint}")
-            self._rows[gun, int(found[2] or 1)] = row
+            place = gun, int(found[2] or 1)
+            if place in self._rows:
+                first = next(other for other, each in figures.against_infantry.items() if each is self._rows[place])
+                raise MalformedError(f"against_infantry.{key}: serves the same sizes as {first!r}; change that row")
+            self._rows[place] = row
         seen: set[str] = set()
         for kind in ("weapons", "missiles", "support", "small_arms"):
             for weapon in getattr(figures, kind):
@@ -204,6 +217,17 @@ class Book:
     def row(self, gun: str, size: int) -> Row | None:
         """The gun's own row against infantry."""
         return next((self._rows[gun, each] for each in range(size, 0, -1) if (gun, each) in self._rows), None)
+
+    def check_rows_serve(self, keys: Collection[str]) -> None:
+        """Each of these rows against infantry must be one that some gun can use."""
+        rows, named = self.figures.against_infantry, set(map(fold, keys))
+        modes = {row.other_mode for row in rows.values()}
+        for (gun, _), row in self._rows.items():
+            key = next(key for key, each in rows.items() if each is row)
+            least, most = self.figures.weapons[gun].sizes
+            serves = key in modes or any(self.row(gun, size) is row for size in range(least, most + 1))
+            if fold(key) in named and not serves:
+                raise MalformedError(f"against_infantry.{key}: serves none of the {gun}'s sizes, {least} to {most}")
 
     def firepower(self, row: Row, size: int, remarks: Remarks) -> Firepower:
         """What a gun adds to its quality die against infantry, under the settings."""
@@ -236,13 +260,43 @@ class Book:
     def note(self, option: str, remarks: Remarks) -> None:
         """Say that this setting bears on the answer."""
         value = getattr(self.options, option)
-        shown = str(value).lower() if isinstance(value, bool) else f'"{value}"'
-        reading: str = _READINGS[option][value]  # type: ignore[index]
-        remarks.note(f"Setting {option} = {shown}: {reading}.")
+        remarks.setting(option, value, _READINGS[option][value])  # type: ignore[index]
+
+
+def _keys(table: Table, section: str) -> list[str]:
+    """The keys under a section, in whatever spelling the section has."""
+    return [
+        key for name, part in table.items() if fold(name) == fold(section) and isinstance(part, Mapping) for key in part
+    ]
+
+
+def _is_slip(given: str, known: str) -> bool:
+    """Whether two names differ by a letter, or by two if they are long. A further word makes a new name."""
+    from difflib import SequenceMatcher
+
+    typed, meant = fold(given), fold(known)
+    if fold(given.rpartition(" ")[0]) == meant:
+        return False
+    shared = sum(block.size for block in SequenceMatcher(None, typed, meant).get_matching_blocks())
+    return max(len(typed), len(meant)) - shared <= 1 + (len(meant) >= 12)
+
+
+def _check_equipment(known: Collection[str], given: Collection[str]) -> None:
+    taken = set(map(fold, known))
+    for item in given:
+        if fold(item) not in taken and (meant := next((name for name in known if _is_slip(item, name)), None)):
+            raise MalformedError(
+                f"equipment.{item}: is too like another name to be a new item. Did you mean {meant!r}?"
+            )
 
 
 def book_of(name: str, overlays: Sequence[Table]) -> Book:
     data = read_toml(Path(__file__).with_name("stock.toml"))
     for changes in overlays:
+        _check_equipment(_keys(data, "equipment"), _keys(changes, "equipment"))
         data = merged(data, changes)
-    return Book(name, Figures.read(data))
+    book = Book(name, Figures.read(data))
+    if overlays:
+        # An overlay cannot remove a row, so it may narrow a gun's sizes and leave an inherited row idle.
+        book.check_rows_serve(_keys(overlays[-1], "against_infantry"))
+    return book

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, PrivateAttr
 
 from hexspine import files
 from hexspine.core.errors import MalformedError
@@ -33,10 +33,24 @@ class Design(Record):
     quality: Quality = Field("regular", description="That of its crew")
     crew: int = Field(0, ge=0, le=20, description="The men in its crew")
     open_topped: bool = Field(False, description="Its top is D6 against a burst")
+    _source: str = PrivateAttr("")
+
+    @property
+    def source(self) -> str:
+        """What goes before a key to place it in the design's file, if it was given as one."""
+        return self._source
 
     @property
     def title(self) -> str:
         return self.name or f"size {self.size} vehicle"
+
+
+class DesignFile(dict[str, Any]):
+    """A file's table, which knows its path so that a mistake can name it."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(files.read_toml(path))
+        self.path = path
 
 
 def stored_at(name: str) -> Path:
@@ -57,7 +71,8 @@ def read_design(table: Mapping[str, Any], source: str, name: str) -> Design:
     try:
         design = Design.read(keys["design"])
     except MalformedError as error:
-        raise MalformedError(f"{source}: design.{error}") from None
+        has_key = str(error).partition(" ")[0].endswith(":")
+        raise MalformedError(f"{source}: design{'.' if has_key else ': '}{error}") from None
     return design if design.name else design.model_copy(update={"name": name[:40]})
 
 
@@ -65,9 +80,25 @@ def design_in_file(path: Path) -> Design:
     return read_design(files.parse_toml(files.read_text(path, MAX_DESIGN_BYTES), str(path)), str(path), path.stem)
 
 
+def _from_file(table: DesignFile) -> Design:
+    """A file with neither `format` nor `[design]` is read as a table in braces is."""
+    if {"design", "format"} & set(map(fold, table)):
+        design, source = read_design(table, str(table.path), ""), f"{table.path}: design."
+    else:
+        source = f"{table.path}: "
+        try:
+            design = Design.read(table)
+        except MalformedError as error:
+            raise MalformedError(f"{source}{error}") from None
+    design._source = source
+    return design
+
+
 def _find(given: Any) -> Any:
+    if isinstance(given, DesignFile):
+        return _from_file(given)
     if isinstance(given, Mapping) and "design" in map(fold, map(str, given)):
-        return read_design(given, "its file", "")
+        return read_design(given, "its table", "")
     if not isinstance(given, str):
         return given
     if stored_at(given).stem not in (names := design_names()):

@@ -43,7 +43,10 @@ def _counted(entry: str) -> tuple[int, str]:
     assert found
     if found[4] and (found[1] or found[2]):
         raise MalformedError(f"fit: {quoted(entry.strip())} gives its count twice")
-    return 2 if found[2] else int(found[1] or found[4] or 1), found[3]
+    count = 2 if found[2] else int(found[1] or found[4] or 1)
+    if not count:
+        raise MalformedError(f"fit: {quoted(entry.strip())} needs a count of 1 or more")
+    return count, found[3]
 
 
 def _equipment(book: Book) -> Vocabulary[str]:
@@ -56,6 +59,15 @@ def _equipment(book: Book) -> Vocabulary[str]:
 
 def fittings_of(design: Design, book: Book) -> Fittings:
     """Raises ForbiddenError if the design is not legal."""
+    try:
+        return _fittings(design, book)
+    except MalformedError as error:
+        if not design.source:
+            raise
+        raise MalformedError(f"{design.source}{error}") from None
+
+
+def _fittings(design: Design, book: Book) -> Fittings:
     check_size(design)
     if design.armor > design.size:
         raise ForbiddenError(f"armor class {design.armor} is more than size class {design.size} can bear", RULE)
@@ -74,8 +86,6 @@ def fittings_of(design: Design, book: Book) -> Fittings:
         if len(re.findall(_MOUNT, entry)) > 1 or len(re.findall(_GRADE, item)) > 1:
             raise MalformedError(f"fit: {quoted(entry)} gives more than one mount or grade")
         if field := _GRADED.get(fold(re.sub(_GRADE, "", item))):
-            if not count:
-                continue
             value = grade[1].lower() if grade else "basic"
             if not grade:
                 assumed.append(f"the {item} is basic")
@@ -98,9 +108,9 @@ def fittings_of(design: Design, book: Book) -> Fittings:
             raise ForbiddenError(f"Local Air Defence is a house rule, and not in the {book.name} rules", RULE)
         else:
             weapon = _weapon(item, book)
-            if count and not mount and weapon.kind == "gun":
+            if not mount and weapon.kind == "gun":
                 assumed.append("a gun is in a turret unless it is called fixed")
-            elif count and not mount and free is None and weapon.name.endswith("SAW"):
+            elif not mount and free is None and weapon.name.endswith("SAW"):
                 free = len(mounts)
                 assumed.append("one SAW is on an outside mount, which is free (SG p.30)")
             mounts += [("fixed" if mount and mount[1].lower() == "fixed" else "turret", weapon)] * count

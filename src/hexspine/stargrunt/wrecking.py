@@ -89,7 +89,10 @@ def _penetrate(dice: Dice, impact: Die, armor: Die, suspension: Die | None) -> s
 
 
 def _occupant(dice: Dice, armor: int, safe_above: int) -> int:
-    dice.prompt("he is safe on more than {}", safe_above)
+    if safe_above < armor:
+        dice.prompt("he is safe on more than {}", safe_above)
+    else:
+        dice.prompt("he cannot be safe, as a D{} cannot roll more than {}", armor, safe_above)
     if not dice.at_most(Roll("Occupant's armor", (armor,)), safe_above):
         dice.tell("he is safe")
         return 0
