@@ -18,6 +18,8 @@ COMMANDS = {
     "compare": "hexspine.cli.comparing:compare",
     "import": "hexspine.cli.importing:import_files",
     "schema": "hexspine.cli.schema:schema",
+    "serve": "hexspine.cli.serving:serve",
+    "site": "hexspine.cli.publishing:site",
 }
 GAME_COMMANDS = {
     "asl": {"pieces": "hexspine.cli.pieces:pieces", "chart": "hexspine.cli.charts:chart"},

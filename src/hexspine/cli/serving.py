@@ -1,0 +1,104 @@
+"""`hexspine serve`."""
+
+import errno
+import socket
+import sys
+from contextlib import suppress
+from ipaddress import ip_address
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from hexspine.cli.schema import schema_of
+from hexspine.core.errors import MalformedError
+from hexspine.referee import question_names
+
+_EVERYWHERE = "0.0.0.0"
+
+
+def serve(
+    *,
+    host: str | None = None,
+    port: int = 8000,
+    lan: Annotated[bool, Parameter(negative=())] = False,
+    allow_host: Annotated[list[str] | None, Parameter(negative=())] = None,
+) -> int:
+    """Serve the page, and POST /api/ask, until Ctrl-C.
+
+    Parameters
+    ----------
+    host
+        The address to listen on. Without this or --lan, only this machine can connect.
+    port
+        0 takes any free port.
+    lan
+        Let phones on the same network connect, and print the address as a QR code.
+    allow_host
+        A name that the server is reached by, besides localhost and its addresses.
+    """
+    from hexspine.web import server
+
+    host = host or (_EVERYWHERE if lan else "127.0.0.1")
+    if not 0 <= port <= 65535:
+        raise MalformedError("--port: must be from 0 to 65535")
+    try:
+        listener = server.listen(host, port)
+    except (OSError, TypeError) as error:
+        if isinstance(error, OSError) and error.errno == errno.EADDRINUSE:
+            raise MalformedError(f"port {port} is already in use. Choose another with --port.") from None
+        raise MalformedError(f"cannot listen on {host}, port {port}: {getattr(error, 'strerror', error)}") from None
+    with listener, suppress(KeyboardInterrupt):
+        address, port = listener.getsockname()[:2]
+        app = server.create_app(
+            lambda: {name: schema_of(name) for name in question_names()},
+            [host, *(allow_host or ())],
+            on_ready=lambda: announce(address, port, lan),
+        )
+        server.server_of(app).run([listener])
+    return 0
+
+
+def announce(address: str, port: int, lan: bool) -> None:
+    addresses = [address]
+    if address == _EVERYWHERE:
+        addresses = network_addresses() or ["127.0.0.1"]
+    elif address == "::":
+        addresses = ["::1"]
+    first, *others = (f"http://[{each}]:{port}/" if ":" in each else f"http://{each}:{port}/" for each in addresses)
+    print(f"The page is at {first} until you press Ctrl-C.")
+    for other in others:
+        print(f"It is also at {other}")
+    if not ip_address(address).is_loopback:
+        print("Anyone on the same network can use it.")
+    if lan:
+        import segno
+
+        segno.make_qr(first).terminal(compact=(sys.stdout.encoding or "").lower() == "utf-8")
+        if ip_address(addresses[0]).is_loopback:
+            print("That address works only on this machine. For a phone to reach it, listen on a network's address.")
+    sys.stdout.flush()
+
+
+def network_addresses() -> list[str]:
+    """This machine's IPv4 addresses, with the likeliest for a home network or a phone's hotspot first."""
+    found = {address for address in _interface_addresses() if not ip_address(address).is_loopback}
+    likely = ("192.168.", "172.20.10.", "10.")
+    return sorted(found, key=lambda address: ([not address.startswith(start) for start in likely], address))
+
+
+def _interface_addresses() -> list[str]:
+    found = []
+    with suppress(OSError):
+        if sys.platform == "win32":
+            found = socket.gethostbyname_ex(socket.gethostname())[2]
+        else:
+            from fcntl import ioctl
+
+            get_address = 0x8915 if sys.platform == "linux" else 0xC0206921  # SIOCGIFADDR
+            with socket.socket(type=socket.SOCK_DGRAM) as handle:
+                for _, name in socket.if_nameindex():
+                    with suppress(OSError):  # An interface may have no address.
+                        found.append(
+                            socket.inet_ntoa(ioctl(handle, get_address, name.encode().ljust(64, b"\0"))[20:24])
+                        )
+    return found
