@@ -9,7 +9,7 @@ from hexspine.core.ruling import Remarks
 from hexspine.imperium.book import book_of
 from hexspine.imperium.crew import EVENTS, TURNS, Order, Post, carry_out, quickest_way_to_fire
 from hexspine.imperium.history import History
-from tests.helpers import ask, totals
+from tests.helpers import ask, remarks, totals
 
 SWITCHES = ("arrival_is_the_missed_turn", "lost_turns_stack", "higher_ranks_fill_in", "pinned_corporal_loads")
 
@@ -138,3 +138,57 @@ def test_a_weapon_never_fires_unprepared_or_twice_on_one_round_and_can_always_be
             won = [Order(f"{seat} recovers") for seat in ("sergeant", "corporal") if getattr(post, seat) == "engaged"]
             for step in (*won, *way, Order("fire")):
                 revived, _ = carry_out(revived, step, figures)
+
+
+def followed(history, **options):
+    return History.read({"history": history}).follow(book_of("", [{"options": options}]), Remarks())[0]
+
+
+def test_a_hit_does_not_free_a_man_from_hand_to_hand():
+    assert "engaged" in refusal("sergeant engaged, sergeant pinned, wait, fire")
+    assert "while the hand-to-hand lasts" in crew("sergeant engaged")["headline"][0]
+
+
+def test_a_fallen_lieutenant_neither_guards_nor_overloads():
+    history = "sergeant out, corporal out, lieutenant arrives, lieutenant down"
+    assert crew(f"{history}, enemy arrives")["outcome"]["owner"] == "enemy"
+    assert refusal(f"{history}, overload")
+
+
+def test_the_crew_of_a_destroyed_weapon_may_use_side_arms():
+    assert not crew("fire, explodes, side arm")["refusal"]
+
+
+def test_ignoring_the_corporals_pinning_covers_setting_up():
+    assert not followed("move, corporal pinned, prepare", pinned_corporal_loads=True).owed
+
+
+def test_a_missed_turn_of_arrival_also_sets_up_unless_turns_stack():
+    history = "move, corporal down, corporal arrives"
+    assert not followed(history, arrival_is_the_missed_turn=True).owed
+    assert followed(history, arrival_is_the_missed_turn=True, lost_turns_stack=True).owed == {"move"}
+
+
+def test_a_refusal_names_the_setting_that_it_rests_on():
+    assert "arrival_is_the_missed_turn = true" in refusal("corporal down, corporal arrives, fire")
+    assert "higher_ranks_fill_in = true" in refusal("sergeant out, lieutenant arrives, prepare")
+    assert "setting" not in refusal("move, fire")
+
+
+@pytest.mark.parametrize(
+    ("history", "words"),
+    [
+        ("sergeant down", "arrival_is_the_missed_turn"),
+        ("sergeant down", "nerve"),
+        ("move, corporal down", "lost_turns_stack"),
+        ("corporal down", "breeched_shot"),
+        ("corporal pinned, wait", "pinned_corporal_loads"),
+        ("sergeant pinned", "from memory"),
+        ("sergeant recovers", "changes nothing"),
+        ("sergeant down, sergeant pinned", "changes nothing"),
+        ("climb", "no height"),
+        ("explodes", "exploding_weapons"),
+    ],
+)
+def test_an_answer_owns_up_to_what_it_rests_on(history, words):
+    assert words in remarks(crew(history))

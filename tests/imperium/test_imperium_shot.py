@@ -7,6 +7,9 @@ from icepool import Die, d3, d6
 
 from benchmarks import icepool_imperium
 from hexspine.cli.main import run
+from hexspine.core.errors import MalformedError
+from hexspine.imperium.book import book_of
+from hexspine.imperium.shot import Shot
 from tests import properties
 from tests.helpers import ask, odds, remarks, totals
 
@@ -97,3 +100,47 @@ def test_an_overlay_changes_profiles_weapons_and_settings(tmp_path, capsys):
     assert odds(answer("--breeched"), "hits") == {"0": Fraction(1, 3), "1": Fraction(2, 3)}
     assert totals(answer("--explosion"))["to_wound"] == 5
     assert shot(range=2, explosion=True)["refusal"]
+
+
+def test_only_a_sergeant_fires_a_crewed_weapon():
+    for rank in ("Corporal", "trooper", "recruit", "lieutenant"):
+        assert "only a Sergeant" in shot(rank=rank)["refusal"]["reason"]
+        assert not shot("heavy stubber", rank=rank)["refusal"]
+    assert not shot(rank="sergeant")["refusal"]
+
+
+@pytest.mark.parametrize("word", ["small", "fast"])
+def test_a_crew_that_hauls_its_weapon_is_neither_small_nor_fast(word):
+    with pytest.raises(MalformedError, match="cannot be both"):
+        Shot.read({"weapon": "lasgun", "range": 9, "target": ["hauling", word]})
+
+
+def test_a_field_overrides_the_setting_for_exploding_weapons():
+    book = book_of("", [{"options": {"exploding_weapons": True}}])
+    for fields, explodes in (({}, True), ({"exploding": False}, False)):
+        ruling = Shot.read({"weapon": "lasgun", "range": 9, **fields}).ruling(book)
+        assert bool(ruling.trials[0].args[-1].on_firer) == explodes
+
+
+def test_a_blast_names_the_fields_that_it_leaves_out():
+    question = Shot.read({"weapon": "lascannon", "range": 1, "explosion": True, "cover": "full", "moved": True})
+    notes = question.ruling(book_of("", [{"options": {"overload": "blast"}}])).remarks.notes
+    assert "no account of cover and moved" in " ".join(notes)
+
+
+@pytest.mark.parametrize(
+    ("weapon", "fields", "words"),
+    [
+        ("heavy bolter", {}, "Setting printing"),
+        ("heavy bolter", {"save": 3}, "From memory: each wounding hit"),
+        ("lascannon", {}, "From memory: each point of Damage"),
+        ("lascannon", {"breeched": True}, "like any other"),
+        ("lascannon", {"bs": 0}, "only the first die"),
+        ("lasgun", {}, "Setting exploding_weapons"),
+        ("lasgun", {"mount": "tripod"}, "has no mount"),
+        ("lasgun", {"moved": True}, "ran cannot shoot"),
+        ("lasgun", {"exploding": True}, "the firer has Toughness 3"),
+    ],
+)
+def test_a_shot_owns_up_to_what_it_rests_on(weapon, fields, words):
+    assert words in remarks(shot(weapon, **fields))

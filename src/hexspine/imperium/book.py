@@ -62,6 +62,14 @@ class Options(Record):
 
 
 _READINGS: dict[str, dict[object, str]] = {
+    "printing": {
+        "2003": "a burst rolls to hit for each shot, and Strength 7 or more is high impact",
+        "1995": "a burst rolls to hit once and can jam, and there is no high impact",
+    },
+    "exploding_weapons": {
+        False: "a failed ammo roll never blows the weapon up",
+        True: "a failed ammo roll can blow the weapon up",
+    },
     "breeched_shot": {"burst": "the breeched shot is a whole burst", "single shot": "the breeched shot is one shot"},
     "arrival_is_the_missed_turn": {
         False: "the turn that is missed is the one after a crew member arrives",
@@ -75,7 +83,7 @@ _READINGS: dict[str, dict[object, str]] = {
         False: "only a Sergeant aims and only a Corporal loads",
         True: "a higher rank may take an empty place, and is then named by that place",
     },
-    "pinned_corporal_loads": {False: "a pinned Corporal cannot load", True: "a pinned Corporal still loads"},
+    "pinned_corporal_loads": {False: "a pinned Corporal cannot load", True: "the Corporal ignores pinning"},
     "overload": {
         "harmless": "the page gives the explosion no profile, so it harms nobody",
         "blast": "it goes off after the owner's next movement phase and hits each model near it "
@@ -157,6 +165,10 @@ class Book:
             return Vocabulary(self.figures.profiles).find(text)
         except ValueError as error:
             raise MalformedError(f"{field}: {error}") from None
+
+    def rank(self, text: str) -> str:
+        """The name of a profile that is known to exist."""
+        return fold(Vocabulary({name: name for name in self.figures.profiles}).find(text))
 
     def note(self, option: str, remarks: Remarks) -> None:
         """Say that this setting bears on the answer."""

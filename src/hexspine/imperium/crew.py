@@ -17,6 +17,7 @@ TURNS = (
 """What takes one of the owner's turns."""
 EVENTS = (
     *(f"{who} {what}" for who in SEATS for what in ("down", "out", "pinned", "engaged", "broken", "recovers")),
+    *("lieutenant down", "lieutenant out"),
     *("out of ammo", "explodes"),
 )
 """What happens between them."""
@@ -71,10 +72,12 @@ def carry_out(post: Post, order: Order, figures: Figures) -> tuple[Post, int]:
         return _befall(post, order.name), 0
     who, _, what = order.name.rpartition(" ")
     turns = 1
+    if post.corporal == "pinned" and figures.options.pinned_corporal_loads:
+        post = post._replace(corporal="able")
     if order.name == "climb":
         after, turns = _climb(post, order, figures)
     elif what in ("arrives", "leaves"):
-        after = (_arrive if what == "arrives" else _leave)(post, who, figures)
+        after = _arrive(post, who, figures) if what == "arrives" else _leave(post, who)
     else:
         after = _ACTS[order.name](post, order, figures)
     stood = {seat: "able" for seat in SEATS if getattr(after, seat) == "pinned"}
@@ -94,19 +97,22 @@ def _needs(post: Post, *seats: str) -> None:
         _forbid(state != "able", f"the {seat.title()} is {state}")
 
 
-def _fire(post: Post, _: Order, figures: Figures) -> Post:
+def _fire(post: Post, *_: object) -> Post:
     _needs(post, "sergeant")
     _forbid(post.weapon != "working", "the weapon is out of ammunition")
     _forbid(post.ladder, "the crew cannot fire during a climb")
     reason = "a move" if "move" in post.owed else "its capture" if "capture" in post.owed else "a change of crew"
     _forbid(post.owed, f"the weapon has not been prepared since {reason}")
-    loads = post.corporal == "able" or (post.corporal == "pinned" and figures.options.pinned_corporal_loads)
+    loads = post.corporal == "able"
     _forbid(not (loads or post.loaded), "the breeched shot is spent, and no Corporal can load another")
     return post._replace(loaded=loads)
 
 
 def _side_arm(post: Post, *_: object) -> Post:
-    _forbid(post.is_full, "a side arm is for a man who is waiting for the other half of his crew")
+    _forbid(
+        post.is_full and post.weapon != "destroyed",
+        "a side arm is for a man who is waiting for the other half of his crew",
+    )
     _forbid("able" not in (post.sergeant, post.corporal), "nobody of the crew is able to shoot")
     return post
 
@@ -182,12 +188,12 @@ def _arrive(post: Post, who: str, figures: Figures) -> Post:
         post = post._replace(**dict.fromkeys(seats, "able"))  # type: ignore[arg-type]
         post = post._replace(owed=post.owed | {"replacement"}, lieutenant=post.lieutenant and who != "lieutenant")
     if options.arrival_is_the_missed_turn and post.sergeant == post.corporal == "able":
-        owed = post.owed - {"replacement", "capture"}
+        owed = post.owed - {"replacement", "capture"} if options.lost_turns_stack else frozenset()
         return post._replace(owed=owed, loaded=not owed)
     return post
 
 
-def _leave(post: Post, who: str, _: Figures) -> Post:
+def _leave(post: Post, who: str) -> Post:
     if who == "lieutenant":
         _forbid(not post.lieutenant, "there is no Lieutenant at the weapon")
         return post._replace(lieutenant=False)
@@ -206,13 +212,15 @@ def _befall(post: Post, event: str) -> Post:
         _needs(post)
         return post._replace(weapon="destroyed" if event == "explodes" else "out of ammo", loaded=False)
     seat, what = event.split()
+    if seat == "lieutenant":
+        return _leave(post, seat)
     state = getattr(post, seat)
     _forbid(state == "absent", f"there is no {seat.title()} at the weapon")
     if what in ("down", "out", "broken"):
         return _lose(post, seat, "down" if what == "down" else "absent")
     if what == "recovers":
         return post._replace(owed=post.owed | ({"replacement"} if state == "down" else set()), **{seat: "able"})  # type: ignore[arg-type]
-    return post if state == "down" else post._replace(**{seat: what})  # type: ignore[arg-type]
+    return post if state in ("down", "engaged") else post._replace(**{seat: what})  # type: ignore[arg-type]
 
 
 def allowed(post: Post, figures: Figures, names: tuple[str, ...] = TURNS) -> dict[Order, Post]:
@@ -230,9 +238,14 @@ def allowed(post: Post, figures: Figures, names: tuple[str, ...] = TURNS) -> dic
 _TOWARD_FIRING = ("fire", "prepare", "climb", "crew arrives", "sergeant arrives", "corporal arrives", "wait")
 
 
+def disengaged(post: Post) -> Post:
+    """The post once any hand-to-hand is won."""
+    return post._replace(**{seat: "able" for seat in SEATS if getattr(post, seat) == "engaged"})  # type: ignore[arg-type]
+
+
 def quickest_way_to_fire(post: Post, figures: Figures) -> list[Order] | None:
     """The fewest turns that come before a shot, if replacements are at hand and any hand-to-hand is won."""
-    start = post._replace(**{seat: "able" for seat in SEATS if getattr(post, seat) == "engaged"})  # type: ignore[arg-type]
+    start = disengaged(post)
     ways: dict[Post, list[Order]] = {start: []}
     pending = deque([start])
     while pending and post.weapon == "working":

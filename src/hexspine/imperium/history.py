@@ -23,19 +23,21 @@ from hexspine.imperium.crew import (
     Post,
     allowed,
     carry_out,
+    disengaged,
     quickest_way_to_fire,
     turns_to_climb,
 )
 
 MAX_ENTRIES = 500
 YES_NO = ("yes", "no")
+_SWITCHES = ("arrival_is_the_missed_turn", "lost_turns_stack", "higher_ranks_fill_in", "pinned_corporal_loads")
 
 _NAMES = Vocabulary(
     {name: name for name in (*TURNS, *EVENTS)},
     {
         **dict.fromkeys(("set up", "reload", "aim"), "prepare"),
         **dict.fromkeys(("shoot", "breeched shot", "breached shot"), "fire"),
-        **{f"{seat} out of action": f"{seat} out" for seat in SEATS},
+        **{f"{seat} out of action": f"{seat} out" for seat in (*SEATS, "lieutenant")},
         "corporal relieved": "corporal leaves",
         "corporal stays": "wait",
         "enemy troops arrive": "enemy troops arrives",
@@ -85,17 +87,22 @@ class History(Question):
             except ForbiddenError as forbidden:
                 instead = listed([f"'{each}'" for each in self.choices(post, book.figures)], "or")
                 where = f"entry {place}, '{order}', in turn {turns + 1}"
-                raise ForbiddenError(
-                    f"{where}: {forbidden.refusal.reason}. That turn could be {instead}", PAGE
-                ) from None
+                reason = f"{where}: {forbidden.refusal.reason}. That turn could be {instead}"
+                settings = _settings_that_allow(self.history[:place], book.figures)
+                if settings and not (order.name == "side arm" and self.no_side_arms):
+                    reason += f". The page leaves this open: setting {listed(settings, 'or')} would allow it"
+                raise ForbiddenError(reason, PAGE) from None
+            _note_settings(post, order, after, book, remarks)
             _remark(post, order, after, book, remarks)
+            if order.name in EVENTS and after == post:
+                remarks.note(f"Entry {place}, '{order}', changes nothing: {_why_not(post, order)}.")
             post, turns = after, turns + taken
         return post, turns
 
     def choices(self, post: Post, figures: Figures) -> list[Order]:
         """What the next turn may be, leaving out what would be of no use."""
         useless = {"side arm"} if self.no_side_arms else set()
-        useless |= {"prepare"} if not post.owed else set()
+        useless |= {"prepare"} if not post.owed or post.weapon != "working" else set()
         useless |= {"lieutenant arrives"} if post.is_full else set()
         return [order for order in allowed(post, figures) if order.name not in useless]
 
@@ -106,8 +113,9 @@ class History(Question):
         choices = [order.name for order in self.choices(post, figures)]
         if "side arm" in choices:
             remarks.assume("the crew were issued side arms")
-        if post.corporal == "pinned":
-            rules.note("pinned_corporal_loads", remarks)
+            pistols = [name for name, weapon in figures.weapons.items() if weapon.side_arm]
+            remarks.note(f"Our reading: a side arm is a pistol ({listed(pistols, 'or') or 'none is listed'}).")
+        _remark_on_the_outlook(post, rules, remarks)
         numbers: dict[str, Worked[Any]] = {"turns": Tally("Turns played", PAGE).start(turns, "by the history", PAGE)}
         way = quickest_way_to_fire(post, figures)
         if way is None:
@@ -116,13 +124,22 @@ class History(Question):
             numbers["earliest_fire"] = earliest = Tally("Earliest turn to fire", PAGE).start(
                 turns + 1, "next turn", PAGE
             )
+            _remark_on_the_way(post, way, rules, remarks)
             steps = [(_TAKES[name], len([*same])) for name, same in groupby(way, attrgetter("name"))]
             for label, count in steps:
                 earliest.add(count, label, PAGE)
             verdict = f"It can fire next turn, turn {turns + 1}{_last_round(post, figures)}."
             if "fire" not in choices:
-                first = listed([label for label, _ in steps] or ["winning the hand-to-hand"], "and then")
-                verdict = f"It cannot fire next turn. At the earliest it fires in turn {earliest.total}, after {first}."
+                fights = "engaged" in (post.sergeant, post.corporal)
+                first = listed(["winning the hand-to-hand"] * fights + [label for label, _ in steps], "and then")
+                when = "next turn"
+                if fights:
+                    when = "while the hand-to-hand lasts"
+                elif all(order.name == "wait" for order in way):
+                    when = "next turn, unless pinning is escaped"
+                verdict = f"It cannot fire {when}. At the earliest it fires in turn {earliest.total}, after {first}."
+            elif _last_round(post, figures):
+                rules.note("breeched_shot", remarks)
         lines = [verdict, _where_it_stands(post, figures), *_what_each_may_do(post, choices, figures)]
         facts = [
             Fact("can_fire", "Can fire next turn", lambda _: YES_NO["fire" not in choices], YES_NO),
@@ -196,24 +213,94 @@ def _what_each_may_do(post: Post, choices: list[str], figures: Figures) -> list[
     return lines
 
 
-def _remark(before: Post, order: Order, after: Post, book: Book, remarks: Remarks) -> None:
+def _settings_that_allow(history: tuple[Order, ...], figures: Figures) -> list[str]:
+    """Each setting under whose other value the whole of this history is legal."""
+    found = []
+    for option in _SWITCHES:
+        value = not getattr(figures.options, option)
+        other = figures.model_copy(update={"options": figures.options.model_copy(update={option: value})})
+        post = Post()
+        try:
+            for order in history:
+                post, _ = carry_out(post, order, other)
+        except ForbiddenError:
+            continue
+        found.append(f"{option} = {str(value).lower()}")
+    return found
+
+
+def _why_not(post: Post, event: Order) -> str:
+    if event.name == "out of ammo":
+        return "it was out of ammunition already"
+    seat = event.name.split()[0]
+    return f"the {seat.title()} at the weapon is {getattr(post, seat)}"
+
+
+def _remark_on_the_outlook(post: Post, book: Book, remarks: Remarks) -> None:
+    men = (post.sergeant, post.corporal)
+    if post.corporal == "pinned":
+        book.note("pinned_corporal_loads", remarks)
+    if post.sergeant == "pinned" or (post.corporal == "pinned" and not book.options.pinned_corporal_loads):
+        remarks.assume('a pinned man does not escape pinning, which he may try with an able friend within 2"')
+    if "down" in men and post.is_manned:
+        remarks.assume("the other man kept his nerve (the test is from memory, and 'broken' enters a failure)")
+    if post.weapon == "out of ammo" and post.is_manned:
+        remarks.note("Our reading: men who stay at a weapon that is out of ammunition are still its crew.")
+
+
+def _remark_on_the_way(post: Post, way: list[Order], book: Book, remarks: Remarks) -> None:
+    """Own up to what the earliest turn to fire rests on."""
+    if "engaged" in (post.sergeant, post.corporal):
+        remarks.assume("for the earliest turn, any hand-to-hand is won before the next turn")
+    post = disengaged(post)
+    for order in way:
+        after, _ = carry_out(post, order, book.figures)
+        _note_settings(post, order, after, book, remarks)
+        if order.name.endswith("arrives"):
+            remarks.assume("for the earliest turn, replacements can reach the weapon in one move")
+        post = after
+
+
+def _note_settings(before: Post, order: Order, after: Post, book: Book, remarks: Remarks) -> None:
     name = order.name
+    joins = name.endswith("arrives") and (name.startswith("enemy") or before[:2] != after[:2])
+    joins = joins and not (name == "lieutenant arrives" and after.lieutenant)
     for applies, option in (
-        (name.endswith("arrives") and name != "lieutenant arrives", "arrival_is_the_missed_turn"),
-        (len(after.owed) > 1, "lost_turns_stack"),
+        (joins, "arrival_is_the_missed_turn"),
+        (len(after.owed) > 1 or (joins and "move" in before.owed), "lost_turns_stack"),
         (name == "lieutenant arrives" and not before.is_full, "higher_ranks_fill_in"),
-        (name == "fire" and before.corporal == "pinned", "pinned_corporal_loads"),
+        (name == "sergeant arrives" and before.sergeant not in ("down", "absent"), "higher_ranks_fill_in"),
+        (name in TURNS and before.corporal == "pinned", "pinned_corporal_loads"),
         (name == "fire" and not after.loaded, "breeched_shot"),
         (name == "overload", "overload"),
         (name.startswith("enemy"), "captors"),
     ):
         if applies:
             book.note(option, remarks)
+
+
+def _remark(before: Post, order: Order, after: Post, book: Book, remarks: Remarks) -> None:
+    name = order.name
     if name.endswith("pinned"):
-        remarks.note("A pinned man loses one turn and then stands; enter 'recovers' if he escapes pinning before it.")
-    if name.endswith("recovers") and "down" in (before.sergeant, before.corporal) and after != before:
-        remarks.note("Our reading: a man who was Down may rejoin, with the usual lost turn. Enter 'pinned' if he is.")
+        remarks.note(
+            "A pinned man loses one turn and then stands (from memory); enter 'recovers' if he escapes pinning first."
+        )
+    if name.endswith(("pinned", "engaged")):
+        remarks.note("Our reading: a pinned or engaged man is still crew, and costs no further turn afterward.")
+    if name.endswith("broken"):
+        remarks.note("Our reading: a broken man has left the weapon, and must arrive again.")
+    if name.endswith("recovers") and getattr(before, name.split()[0]) == "down":
+        remarks.note("Our reading: a man who was Down may rejoin, with the usual lost turn.")
+        remarks.assume("he escaped the pinning that follows being Down (a rule from memory: if not, enter 'pinned')")
+    if name == "move":
+        remarks.assume("the move is over open ground (difficult ground halves it)")
+    if name == "climb" and not (order.inches or before.ladder):
+        remarks.assume(f'a climb with no height is a whole one of {book.figures.crew.climb:g}"')
+    if name == "explodes":
+        book.note("exploding_weapons", remarks)
+        remarks.note("The explosion is taken as entered. It hits the Sergeant: enter what becomes of him.")
     if before.ladder and not after.ladder and name != "climb":
         remarks.note("Our reading: losing a man ends a climb, with the weapon where it started.")
     if name == "overload":
         remarks.assume("the weapon was likely to fall into enemy hands, which is the player's judgement")
+        remarks.note("Our reading: a man may overload in the turn he arrives, though a history counts a turn for each.")

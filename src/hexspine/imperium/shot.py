@@ -11,7 +11,7 @@ from hexspine.core.question import Question
 from hexspine.core.record import Spelled, word_list
 from hexspine.core.ruling import Fact, Odds, Remarks, Ruling, Trial, chance, percent, settled
 from hexspine.core.tally import Tally, Worked
-from hexspine.core.words import fold
+from hexspine.core.words import fold, listed
 from hexspine.imperium.book import PAGE, Book, Mount, Printing, Profile, Weapon, note_mount
 from hexspine.imperium.shooting import FATES, Blow, Supply, explode, needed, shoot
 
@@ -24,7 +24,12 @@ TargetWord = Annotated[
     Literal["small", "large", "fast", "crewing", "waiting", "hauling"],
     Spelled({"operating": "crewing", "climbing": "hauling", "small target": "small", "large target": "large"}),
 ]
-_CLASHES = (("small", "large"), ("crewing", "hauling"), ("waiting", "hauling"), ("crewing", "waiting"))
+_CLASHES = (
+    ("small", "large"),
+    ("crewing", "waiting"),
+    *((word, "hauling") for word in ("crewing", "waiting", "small", "fast")),
+)
+_OF_AIMED_FIRE = ("bs", "rank", "cover", "overwatch", "target", "spread", "exploding", "breeched", "moved", "modifier")
 _ARMOR = {"flak": 6, "mesh": 5, "carapace": 4, "none": None}
 
 
@@ -76,24 +81,34 @@ class Shot(Question):
         name, weapon = rules.weapon(self.weapon)
         self._check(name, weapon, rules)
         old = (self.printing or rules.options.printing) == "1995"
-        if weapon.sustained or weapon.strength >= HIGH_IMPACT:
+        if weapon.sustained or weapon.strength >= HIGH_IMPACT or weapon.damage_1995:
             if self.printing is None:
                 remarks.assume(f"the {rules.options.printing} printing of Necromunda")
-            if old:
-                remarks.note("The 1995 printing's jams and damage dice are from memory, and unconfirmed.")
+                rules.note("printing", remarks)
+            if old and (weapon.sustained or weapon.damage_1995):
+                remarks.note("The 1995 printing's jams, spread and damage dice are from memory, and unconfirmed.")
         elif self.printing:
             remarks.note("The printing makes no difference to this weapon.")
-        if weapon.heavy:
-            note_mount(self.mount, remarks)
+        if old:
+            remarks.note("The weapon's figures are otherwise those of 2003; those of 1995 are unconfirmed.")
+        self._note_the_unused(name, weapon, remarks)
         firer = rules.profile(self.rank or ("sergeant" if weapon.needs_crew else "trooper"), "rank")
+        if self.rank and weapon.needs_crew and not self.explosion:
+            self._check_rank(name, rules, remarks)
         target = self._target(rules, remarks)
         numbers: dict[str, Worked[Any]] = {}
         blow = _blow(weapon, weapon.strength - self.explosion, target, old, numbers)
         remarks.note("New Imperium names no base game or profiles; these are classic Necromunda's.")
-        if blow.damage.dice or weapon.sustained:
-            remarks.note("Our reading: each point of Damage past the last Wound is another injury roll.")
+        if blow.damage.dice or blow.damage.plus > 1 or weapon.sustained:
+            remarks.note("From memory: each point of Damage past the last Wound is another injury roll.")
+            if blow.save < NEVER:
+                remarks.note("From memory: each wounding hit has one save, and Damage is rolled after it fails.")
+        if blow.out_on < 6:
+            remarks.note(f"High impact: at Strength {HIGH_IMPACT} or more, an injury roll of 5 or 6 is out of action.")
         models, to_hit = 1, None
         if self.explosion:
+            rules.note("overload", remarks)
+            remarks.note("The blast is an exploding weapon's hit, at 1 less Strength; that rule is from memory.")
             trial = Trial(explode, (blow,), _facts(1, False))
         else:
             numbers = {"to_hit": (to_hit := self._to_hit(weapon, firer, rules, remarks)), **numbers}
@@ -102,10 +117,19 @@ class Shot(Question):
             models += self.spread
             if self.spread:
                 remarks.assume("the burst is shared evenly, the target first, among models that are all alike")
-            explodes = self.exploding or rules.options.exploding_weapons
+            if sustained:
+                remarks.note("Our reading: a burst is resolved in full, and then each ammo roll it called for is made.")
+            if to_hit.total > 6:
+                remarks.note("Our reading: when 7 or more is needed, only the first die can call for an ammo roll.")
+            explodes = self.exploding
+            if "exploding" not in self.model_fields_set:
+                explodes = rules.options.exploding_weapons
+                rules.note("exploding_weapons", remarks)
             supply = Supply(weapon.ammo, _blow(weapon, weapon.strength - 1, firer, old, {}) if explodes else None)
             if explodes:
                 remarks.note("An exploding weapon hits its firer at 1 less Strength; that rule is from memory.")
+                remarks.note("Our reading: that hit keeps the weapon's Damage, save modifier and any high impact.")
+                remarks.assume(f"the firer has {', '.join(_described(firer).values())}")
             args = (to_hit.total, sustained, old and bool(sustained), models, blow, supply)
             trial = Trial(shoot, args, _facts(models, explodes))
         return Ruling(
@@ -120,30 +144,61 @@ class Shot(Question):
     def _check(self, name: str, weapon: Weapon, book: Book) -> None:
         if self.range is None:
             raise MalformedError("range: is required")
+        aimed = not self.explosion
         reach = book.figures.crew.blast if self.explosion else weapon.range[1]
         for applies, reason, rule in (
             (self.explosion and not weapon.needs_crew, f"a {name} is no crewed weapon, to be overloaded", PAGE),
             (self.explosion and book.options.overload != "blast", "an overload harms nobody (setting overload)", PAGE),
             (self.range > reach, f'{"the blast" if self.explosion else f"a {name}"} reaches {reach:g}" at most', RULE),
-            (self.moved and weapon.heavy, "a heavy weapon cannot move and shoot in one turn", RULE),
-            (self.moved and self.overwatch, "a model on overwatch gives up its move", RULE),
+            (aimed and self.moved and weapon.heavy, "a heavy weapon cannot move and shoot in one turn", RULE),
+            (aimed and self.moved and self.overwatch, "a model on overwatch gives up its move", RULE),
             (self.breeched and not weapon.needs_crew, f"a {name} has no Corporal to load it", PAGE),
-            (self.spread and not weapon.sustained, f"a {name} has no sustained fire to spread", RULE),
+            (aimed and self.spread and not weapon.sustained, f"a {name} has no sustained fire to spread", RULE),
         ):
             if applies:
                 raise ForbiddenError(reason, rule)
 
+    def _check_rank(self, name: str, book: Book, remarks: Remarks) -> None:
+        """Only a Sergeant aims a crewed weapon. A profile that an overlay adds is taken to be one."""
+        rank = book.rank(self.rank)
+        if rank not in ("lieutenant", "corporal", "trooper", "recruit"):
+            return
+        if rank == "lieutenant" and book.options.higher_ranks_fill_in:
+            book.note("higher_ranks_fill_in", remarks)
+        elif book.options.captors == "any two":
+            book.note("captors", remarks)
+            remarks.assume("the weapon was captured, as otherwise only a Sergeant fires it")
+        else:
+            setting = "higher_ranks_fill_in" if rank == "lieutenant" else "captors, for a captured one"
+            raise ForbiddenError(f"only a Sergeant fires a {name}, and not a {rank} (setting {setting})", PAGE)
+
+    def _note_the_unused(self, name: str, weapon: Weapon, remarks: Remarks) -> None:
+        if weapon.heavy or weapon.needs_crew:
+            note_mount(self.mount, remarks)
+        elif self.mount:
+            remarks.note(f"A {name} has no mount, so mount makes no difference.")
+        if self.explosion:
+            fields = type(self).model_fields
+            if unused := [field for field in _OF_AIMED_FIRE if getattr(self, field) != fields[field].default]:
+                remarks.note(f"A blast hits one model without a roll, so it takes no account of {listed(unused)}.")
+            return
+        for applies, text in (
+            (self.moved, f"Walking does not hinder a {name}; a model that ran cannot shoot."),
+            (self.breeched and not weapon.sustained, f"A {name}'s breeched shot is like any other."),
+            (self.rank and self.bs is not None, "The Ballistic Skill is as given in bs, and not the rank's."),
+            ("small" in self.target and self.target & {"crewing", "waiting"}, "Small Target counts only once."),
+        ):
+            if applies:
+                remarks.note(text)
+
     def _target(self, book: Book, remarks: Remarks) -> Profile:
         profile = book.profile(self.target_rank or "trooper", "target_rank")
         given: dict[str, Any] = {
-            name: getattr(self, name) for name in ("toughness", "wounds", "save") if name in self.model_fields_set
+            name: getattr(self, name) for name in ("toughness", "wounds") if getattr(self, name) is not None
         }
-        usual = {
-            "toughness": f"Toughness {profile.toughness}",
-            "wounds": f"{profile.wounds} Wound{'s' * (profile.wounds > 1)}",
-            "save": f"a {profile.save}+ save" if profile.save else "no armor",
-        }
-        if defaults := [text for name, text in usual.items() if name not in given]:
+        if "save" in self.model_fields_set:
+            given["save"] = self.save
+        if defaults := [text for name, text in _described(profile).items() if name not in given]:
             remarks.assume(f"the target has {', '.join(defaults)}")
         return profile.model_copy(update=given)
 
@@ -166,6 +221,10 @@ class Shot(Question):
             (True, self.modifier, "ruled by the players", "players"),
         ):
             number.add(-modifier * applies, label, rule)
+        if self.cover != "none":
+            remarks.note("From memory: cover is partial when it hides up to about half of the model, and full beyond.")
+        if is_crew:
+            remarks.assume("the target is at its weapon and not Down")
         if "hauling" in self.target:
             remarks.note("A crew that is moving its weapon is a normal target, and not a Small Target.")
         if self.overwatch:
@@ -181,6 +240,14 @@ class Shot(Question):
         if self.spread:
             raise ForbiddenError("the breeched shot is one shot, and cannot be spread (setting breeched_shot)", PAGE)
         return 0
+
+
+def _described(profile: Profile) -> dict[str, str]:
+    return {
+        "toughness": f"Toughness {profile.toughness}",
+        "wounds": f"{profile.wounds} Wound{'s' * (profile.wounds > 1)}",
+        "save": f"a {profile.save}+ save" if profile.save else "no armor",
+    }
 
 
 def _blow(weapon: Weapon, strength: int, target: Profile, old: bool, numbers: dict[str, Worked[Any]]) -> Blow:
