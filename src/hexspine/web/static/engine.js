@@ -115,13 +115,20 @@ function startWorker() {
   const started = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
   started.addEventListener("message", ({ data }) => {
     if (data.progress) return report(data.progress);
+    if (data.downloaded) return keepOffline();
     waiting.get(data.id)?.(data);
     waiting.delete(data.id);
   });
   started.addEventListener("error", () =>
     report({ text: "The rules could not be loaded. Reload the page.", fraction: 0, ready: false, failed: true }),
   );
-  // Browsers offer service workers only on https and localhost. Elsewhere the page works while the host is in reach.
-  navigator.serviceWorker?.register(new URL("sw.js", import.meta.url)).catch(console.warn);
   return started;
+}
+
+/**
+ * Called once the worker has its files, so that they come from the browser's cache and not over the network again.
+ * Browsers offer service workers only on https and localhost. Elsewhere the page works while the host is in reach.
+ */
+function keepOffline() {
+  navigator.serviceWorker?.register(new URL("sw.js", import.meta.url)).catch(console.warn);
 }

@@ -1,0 +1,81 @@
+"""A real browser, and the two ways to host the page on loopback. The benchmark uses them too."""
+
+import os
+import re
+import shutil
+import signal
+import subprocess
+import sys
+from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread
+
+CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+_FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
+]
+_READY = """async () => {
+    const { onProgress } = await import(new URL("engine.js", location.href));
+    await new Promise((resolve, reject) => {
+        onProgress(({ ready, failed, text }) => (ready ? resolve() : failed && reject(new Error(text))));
+        setTimeout(() => reject(new Error("Python is not ready after two minutes")), 120_000);
+    });
+}"""
+
+
+@contextmanager
+def chromium():
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=CHROMIUM, args=_FLAGS) as browser:
+        yield browser
+
+
+def until_ready(page):
+    """Wait until the page's Python can answer."""
+    page.evaluate(_READY)
+
+
+@contextmanager
+def serving(home):
+    """Run `hexspine serve` on this data folder, and give its address."""
+    command = [sys.executable, "-m", "hexspine", "serve", "--port", "0"]
+    environment = os.environ | {"HEXSPINE_HOME": str(home)}
+    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            address = re.search(r"http://\S+/", process.stdout.readline())
+            assert address, "the server did not start"
+            yield address[0]
+        finally:
+            process.send_signal(signal.SIGTERM if os.name == "nt" else signal.SIGINT)
+            try:
+                process.wait(10)
+            except subprocess.TimeoutExpired:
+                process.kill()
+
+
+def build_site(folder):
+    subprocess.run([sys.executable, "-m", "hexspine", "site", str(folder)], check=True, stdout=subprocess.DEVNULL)
+
+
+class _QuietHandler(SimpleHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+
+@contextmanager
+def hosting(root):
+    """Run a plain file server on this folder, and give its address."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(_QuietHandler, directory=root)) as server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}/"
+        finally:
+            server.shutdown()
