@@ -168,8 +168,18 @@ class Comparison:
         }
 
 
-def compare(request: Request, rule_sets: Sequence[RuleSet[Any]], opened: Opener = lambda _, value: value) -> Comparison:
-    """Answer the question in every cell. Raises MalformedError if the request, or any one cell, is malformed."""
+def compare(
+    request: Request,
+    rule_sets: Sequence[RuleSet[Any]],
+    opened: Opener = lambda _, value: value,
+    *,
+    max_cells: int = MAX_CELLS,
+    choose: Callable[[Sequence[Answer]], str] | None = None,
+) -> Comparison:
+    """Answer the question in every cell. Raises MalformedError if the request, or any one cell, is malformed.
+
+    `choose` sees the answers that are not refusals, and says what to show in place of the request's `show`.
+    """
     name, key = name_of(request.question)
     record = record_of(name)
     names = _names_of(rule_sets)
@@ -177,9 +187,10 @@ def compare(request: Request, rule_sets: Sequence[RuleSet[Any]], opened: Opener 
         raise MalformedError(f"vary: needs one field or two, not {len(request.vary)}")
     axes = tuple(_axis(_path(record, field, "vary"), given) for field, given in request.vary.items())
     count = len(rule_sets) * prod(len(axis.values) for axis in axes)
-    if count > MAX_CELLS:
-        raise MalformedError(f"vary: makes {count} cells, which is more than the limit of {MAX_CELLS}")
-    _split_show(request.show)
+    if count > max_cells:
+        raise MalformedError(f"vary: makes {count} cells, which is more than the limit of {max_cells}")
+    if not choose:
+        _split_show(request.show)
 
     paths = [_path(record, field, "set") for field in request.set]
     settings = [(path, _value(path, given)) for path, given in zip(paths, request.set.values(), strict=True)]
@@ -200,7 +211,8 @@ def compare(request: Request, rule_sets: Sequence[RuleSet[Any]], opened: Opener 
         except MalformedError as error:
             raise MalformedError(f"{error} (at {_said(axes, at)}, under {names[index]})") from None
 
-    measure = _measure(request.show, [answer for answer in answers.values() if not answer.refusal])
+    allowed = [answer for answer in answers.values() if not answer.refusal]
+    measure = _measure(choose(allowed) if choose else request.show, allowed)
     cells = {
         place: Cell(
             measure.read(answer)

@@ -1,0 +1,325 @@
+"""The Compare tab: the comparisons that suit a question, and the figures of the one chosen."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from functools import cache
+from math import ceil
+from typing import Any, NamedTuple
+
+from pydantic import Field
+
+from hexspine import comparison
+from hexspine.comparison import Cell, FieldPath, Request, is_number
+from hexspine.core.answer import Answer, plain_total
+from hexspine.core.chances import Chances
+from hexspine.core.dice import Faces
+from hexspine.core.errors import ForbiddenError, MalformedError
+from hexspine.core.odds import BUDGET, SAMPLING_BUDGET, Rule, Solution, Solver
+from hexspine.core.record import Record
+from hexspine.core.ruleset import RuleSet
+from hexspine.core.ruling import Fact, Ruling, percent
+from hexspine.core.words import fold
+from hexspine.referee import name_of, record_of
+from hexspine.rule_sets import rule_set, rule_set_names
+
+MAX_CELLS = 120
+MAX_WORK = 3_000_000
+"""Steps of solving, counted as the solver counts them, after which no further cell is begun."""
+MAX_SUGGESTIONS = 6
+RANGE_POINTS = 12
+
+_FARTHEST = {"asl": 36, "stargrunt": 60, "imperium": 72}
+_ORDINARY_ROUNDS = ("AP", "HE")
+_SPECIAL_ROUNDS = ("APCR", "APDS", "HEAT")
+
+_WORTH_VARYING: dict[str, tuple[str, Sequence[Any]]] = {
+    "target_facing": ("Facing", ()),
+    "face": ("Facing", ()),
+    "cover": ("Cover", ()),
+    "check": ("Check", ("NMC", "1MC", "2MC", "3MC", "4MC")),
+    "terrain": ("Terrain", ("open", "shellholes", "woods", "wooden building", "stone building", "trench")),
+    "acquired": ("Acquisition", (0, -1, -2)),
+    "table": ("IFT or IIFT", ()),
+    "ambush": ("Ambush", ()),
+    "quality": ("Quality", ()),
+    "armor": ("Armor", ()),
+    "systems": ("Systems", range(1, 7)),
+    "bs": ("Ballistic Skill", range(1, 7)),
+    "toughness": ("Toughness", range(2, 9)),
+    "printing": ("Printing", ()),
+    "drm": ("DRM", range(-3, 5)),
+    "attacker_drm": ("Attacker's DRM", range(-3, 4)),
+    "mp_seen": ("MP in sight", range(1, 6)),
+    "captured": ("Captured", (False, True)),
+}
+"""A field's label, and its values where they are not simply all of its words."""
+
+_OUTCOMES = (
+    ("killed", ("destroyed", "burning")),
+    ("immobilized or killed", ("immobilized", "destroyed", "burning")),
+    ("knocked out", ("disabled", "destroyed")),
+    ("broken or worse", ("broken", "reduced", "eliminated", "surrendered")),
+    ("down or out", ("down", "out")),
+    ("reduced or worse", ("reduced", "eliminated", "captured")),
+    ("out of action", ("malfunctioned", "destroyed")),
+    ("any hit", ("hit", "critical")),
+    ("any hit", ("minor", "major")),
+)
+_LEADING_FACTS = ("vehicle", "target_gun", "unit_1", "casualties", "fate", "defenders")
+_FIRERS_OWN = ("gun", "weapon", "firer")
+
+
+class _Body(Record):
+    question: dict[str, Any]
+    vary: dict[str, Any] | None = None
+    show: str = ""
+    rules: tuple[str, ...] = Field((), max_length=2)
+
+
+def compare(body: Mapping[str, Any]) -> dict[str, Any]:
+    """Given only a `question`, suggest comparisons. Given `vary` as well, and perhaps `show` and `rules`, make one."""
+    asked = _Body.read(body)
+    name, key = name_of(asked.question)
+    fields = {field: value for field, value in asked.question.items() if field != key and fold(field) != "dice"}
+    own_rules = next((fields.pop(field) for field in list(fields) if fold(field) == "rules"), None) or ""
+    if not isinstance(own_rules, str):
+        raise MalformedError("rules: must be the name of a rule set")
+    if asked.vary is None:
+        return _Probe(name, fields, own_rules).offers()
+    return _compared(name, fields, asked.vary, asked.show, asked.rules or (own_rules,))
+
+
+def _compared(
+    name: str, fields: Mapping[str, Any], vary: dict[str, Any], show: str, rule_names: Sequence[str]
+) -> dict[str, Any]:
+    meter = _Meter()
+    rule_sets = [rule_set(name.partition(".")[0], each) for each in rule_names]
+    shows: dict[str, str] = {}
+
+    def choose(answers: Sequence[Answer]) -> str:
+        nonlocal show
+        shows.update(_shows(answers))
+        if answers and not shows:
+            raise MalformedError("show: this question has no chances or numbers to compare")
+        show = show if show in shows else next(iter(shows), "")
+        return show or "result"
+
+    made = comparison.compare(
+        Request(question={**fields, "question": name}, vary=vary, show=""),
+        [replace(rules, solver=_MeteredSolver(rules.solver, meter)) for rules in rule_sets],
+        _without_dice,
+        max_cells=MAX_CELLS,
+        choose=choose,
+    )
+    reply = made.as_dict()
+    refusals = made.refusals
+    return reply | {
+        "show": {"value": show, "label": shows.get(show, "Not allowed"), "kind": made.measure.kind},
+        "shows": [{"value": value, "label": label} for value, label in shows.items()],
+        "cells": [
+            {
+                "place": list(place),
+                "value": float(cell.readings[0]) if cell.readings and not isinstance(cell.readings[0], str) else None,
+                "text": _text(cell, made.measure.kind),
+                "refusal": refusals.index(cell.refusal) if cell.refusal else None,
+                "estimate": cell.estimate._asdict() if cell.estimate and cell.readings else None,
+            }
+            for place, cell in made.cells.items()
+        ],
+    }
+
+
+def _without_dice(path: FieldPath, value: Any) -> Any:
+    if path[0] == "dice":
+        raise MalformedError("vary: dice are left out of a comparison")
+    return value
+
+
+def _text(cell: Cell, kind: str) -> str:
+    if not cell.readings:
+        return "refused" if cell.refusal else "n/a"
+    (reading,) = cell.readings
+    if not isinstance(reading, Fraction):
+        return str(reading)
+    return ("~" if cell.estimate else "") + (percent(reading) if kind == "chance" else f"{float(reading):.2f}")
+
+
+class _Meter:
+    """Counts what the cells would cost from cold, so that what is refused does not depend on what was asked before."""
+
+    def __init__(self) -> None:
+        self.steps = 0
+        self._counted: set[Chances] = set()
+
+    def count(self, solution: Solution) -> None:
+        if solution.samples:
+            self.steps += BUDGET + SAMPLING_BUDGET
+            return
+        waiting = [solution.chances]
+        while waiting:
+            if (chances := waiting.pop()) not in self._counted:
+                self._counted.add(chances)
+                self.steps += chances.steps
+                waiting += chances.parts
+
+
+class _MeteredSolver(Solver):
+    def __init__(self, solver: Solver, meter: _Meter) -> None:
+        super().__init__()
+        self._solver, self._meter = solver, meter
+
+    def solve(self, rule: Rule, args: tuple[Any, ...], typed: Faces = ()) -> Solution:
+        if self._meter.steps > MAX_WORK:
+            raise MalformedError(
+                "vary: this is too much work for the page. Choose fewer values, or use 'hexspine compare'"
+            )
+        solution = self._solver.solve(rule, args, typed)
+        self._meter.count(solution)
+        return solution
+
+
+def _shows(answers: Sequence[Answer]) -> dict[str, str]:
+    """Each thing that can be charted, as `show` has it, with its label. The first is the default."""
+    facts = {fact.name: fact for answer in answers for fact in answer.facts}
+    shows: dict[str, str] = {}
+    for fact in sorted(facts.values(), key=_rank):
+        having = [answer for answer in answers if fact.name in answer.odds]
+        if any(each.name == fact.name and each.title != fact.title for answer in having for each in answer.facts):
+            fact = fact._replace(title=fact.name.replace("_", " ").capitalize())  # noqa: PLW2901
+        seen = dict.fromkeys(value for answer in having for value in answer.odds[fact.name])
+        shows.update(_shows_of(fact, list(seen)))
+    for answer in answers:
+        for name, number in answer.numbers.items():
+            if name not in facts and not isinstance(plain_total(number.total), str):
+                shows.setdefault(name, number.title)
+    return shows
+
+
+def _rank(fact: Fact) -> tuple[bool, int, bool]:
+    """What befalls the target comes first, and what befalls the firer last."""
+    name = fact.name.removeprefix("attacker_")
+    leading = _LEADING_FACTS.index(name) if name in _LEADING_FACTS else len(_LEADING_FACTS)
+    return fact.minor, leading, name.startswith(_FIRERS_OWN)
+
+
+def _shows_of(fact: Fact, seen: Sequence[str]) -> Iterator[tuple[str, str]]:
+    name, title = fact.name, fact.title
+    if all(map(is_number, fact.values or seen)):
+        yield name, f"{title}: mean"
+        yield from ((f"{name}>={count}", f"{title}: {count} or more") for count in (1, 2, 3))
+        return
+    for label, values in _OUTCOMES:
+        if set(values) <= set(fact.values):
+            yield f"{name}={','.join(values)}", f"{title}: {label}"
+    if "yes" in fact.values:
+        yield f"{name}=yes", title
+        return
+    for value in fact.values or seen:
+        if value in seen and not set(value) & set("<>=,"):
+            yield f"{name}={value}", f"{title}: {value}"
+
+
+class _Suggestion(NamedTuple):
+    label: str
+    vary: dict[str, list[Any]]
+    rules: list[str]
+
+
+class _Probe:
+    """Finds what is worth varying from the rulings alone, which cost little beside their odds."""
+
+    def __init__(self, name: str, fields: Mapping[str, Any], rules_name: str) -> None:
+        self.game = name.partition(".")[0]
+        self.name = name
+        self.record = record_of(name)
+        self.fields = fields
+        self.rules: RuleSet[Any] = rule_set(self.game, rules_name)
+        self.rules_name = rules_name or rule_set_names(self.game)[0]
+
+    def offers(self) -> dict[str, Any]:
+        suggestions = self._suggestions()
+        try:
+            title = self.record.read(self.fields).ruling(self.rules.book).title
+        except ForbiddenError:
+            title = ""
+        except MalformedError:
+            if not suggestions:
+                raise
+            title = ""
+        return {
+            "title": title,
+            "rules": self.rules_name,
+            "max_cells": MAX_CELLS,
+            "suggestions": [suggestion._asdict() for suggestion in suggestions],
+        }
+
+    def _suggestions(self) -> list[_Suggestion]:
+        found: list[tuple[str, dict[str, list[Any]]]] = []
+        rounds, ranges = self._rounds(), self._ranges()
+        if len(rounds) > 1:
+            found.append(("Ammunition", {"ammo": rounds}))
+        if len(ranges) > 1:
+            found.append(("Range", {"range": ranges}))
+            if 1 < len(rounds) <= MAX_CELLS // len(ranges):
+                found.append(("Ammunition by range", {"range": ranges, "ammo": rounds}))
+        for field, (label, values) in _WORTH_VARYING.items():
+            if field in self.record.model_fields and len(found) < MAX_SUGGESTIONS:
+                allowed = self._allowed(field, values or _words(self.name, field))
+                if any(_effect(ruling) != _effect(allowed[0][1]) for _, ruling in allowed[1:]):
+                    found.append((label, {field: [value for value, _ in allowed]}))
+        suggestions = [_Suggestion(label, vary, [self.rules_name]) for label, vary in found]
+        if found:
+            across = dict(found).get("Range", found[0][1])
+            others = [name for name in rule_set_names(self.game) if _plain(name) != _plain(self.rules_name)]
+            suggestions += [
+                _Suggestion(f"Rules: {self.rules_name} or {other}", across, [self.rules_name, other])
+                for other in others[:MAX_SUGGESTIONS]
+            ]
+        return suggestions
+
+    def _ruling(self, field: str, value: Any) -> Ruling | None:
+        others = {key: part for key, part in self.fields.items() if fold(key) != fold(field)}
+        try:
+            return self.record.read(others | {field: value}).ruling(self.rules.book)
+        except (ForbiddenError, MalformedError):
+            return None
+
+    def _allowed(self, field: str, values: Sequence[Any]) -> list[tuple[Any, Ruling]]:
+        return [(value, ruling) for value in values if (ruling := self._ruling(field, value))]
+
+    def _rounds(self) -> list[list[str]]:
+        """Each round that may be fired here. One that may be found missing is also tried with another behind it."""
+        if "ammo" not in self.record.model_fields:
+            return []
+        names = (*_ORDINARY_ROUNDS, *_SPECIAL_ROUNDS, "canister")
+        alone = [name for name in names if self._ruling("ammo", [name])]
+        ordinary = [name for name in _ORDINARY_ROUNDS if name in alone][:1]
+        pairs = [[name, *ordinary] for name in alone if ordinary and name in _SPECIAL_ROUNDS]
+        return [[name] for name in alone] + [pair for pair in pairs if self._ruling("ammo", pair)]
+
+    def _ranges(self) -> list[int]:
+        """An even run out to the weapon's reach, or to the farthest that is usual in the game."""
+        if "range" not in self.record.model_fields:
+            return []
+        given = self.fields.get("range")
+        farthest = max(_FARTHEST[self.game], min(ceil(given), 120) if isinstance(given, int | float) else 0)
+        reach = next((far for far in range(farthest, 0, -1) if self._ruling("range", far)), 0)
+        step = ceil(reach / RANGE_POINTS)
+        return sorted({1, *range(step, reach, step), reach}) if reach else []
+
+
+def _plain(name: str) -> str:
+    return "".join(filter(str.isalnum, fold(name)))
+
+
+def _effect(ruling: Ruling) -> object:
+    """What the odds and the numbers come from."""
+    totals = [(name, number.total) for name, number in ruling.numbers.items()]
+    return totals, [(trial.rule, trial.args) for trial in ruling.trials if trial.comparable]
+
+
+@cache
+def _words(question: str, field: str) -> tuple[str, ...]:
+    schema = record_of(question).model_json_schema()["properties"][field]
+    return tuple(word for option in schema.get("anyOf", [schema]) for word in option.get("enum", ()))
