@@ -1,7 +1,6 @@
 """The Compare tab: the comparisons that suit a question, and the figures of the one chosen."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 from math import ceil
@@ -107,7 +106,7 @@ def _compared(
 
     made = comparison.compare(
         Request(question={**fields, "question": name}, vary=vary, show=""),
-        [replace(rules, solver=_MeteredSolver(rules.solver, meter)) for rules in rule_sets],
+        [meter.attached(rules) for rules in rule_sets],
         _without_dice,
         max_cells=MAX_CELLS,
         choose=choose,
@@ -152,6 +151,11 @@ class _Meter:
         self.steps = 0
         self._counted: set[Chances] = set()
 
+    def attached(self, rules: RuleSet[Any]) -> RuleSet[Any]:
+        metered = RuleSet(rules.name, rules.book, rules.source)
+        metered.solver = _MeteredSolver(rules.solver, self)
+        return metered
+
     def count(self, solution: Solution) -> None:
         if solution.samples:
             self.steps += BUDGET + SAMPLING_BUDGET
@@ -185,10 +189,10 @@ def _shows(answers: Sequence[Answer]) -> dict[str, str]:
     shows: dict[str, str] = {}
     for fact in sorted(facts.values(), key=_rank):
         having = [answer for answer in answers if fact.name in answer.odds]
-        if any(each.name == fact.name and each.title != fact.title for answer in having for each in answer.facts):
-            fact = fact._replace(title=fact.name.replace("_", " ").capitalize())  # noqa: PLW2901
+        titles = {each.title for answer in having for each in answer.facts if each.name == fact.name}
+        title = fact.title if len(titles) == 1 else fact.name.replace("_", " ").capitalize()
         seen = dict.fromkeys(value for answer in having for value in answer.odds[fact.name])
-        shows.update(_shows_of(fact, list(seen)))
+        shows.update(_shows_of(fact._replace(title=title), list(seen)))
     for answer in answers:
         for name, number in answer.numbers.items():
             if name not in facts and not isinstance(plain_total(number.total), str):
