@@ -1,0 +1,144 @@
+"""What makes a form fit a thumb. A question that is not named here still gets a form, from its schema alone."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from hexspine.asl.pieces.given import read_piece
+from hexspine.asl.pieces.model import Gun, Piece, Vehicle
+from hexspine.core.errors import ForbiddenError, MalformedError
+from hexspine.imperium.crew import EVENTS, TURNS
+from hexspine.stargrunt.weapons import find_weapon
+
+TITLES = {"asl.shot": "Gun shot", "asl.fire": "Infantry fire", "asl.duel": "Gun Duel", "asl.arc": "Covered Arc"}
+TITLES |= {"stargrunt.fire": "Fire at infantry", "stargrunt.anti-vehicle": "Fire at a vehicle"}
+CAPITALS = frozenset({"apfc", "bs", "dm", "drm", "ecm", "elr", "ife", "mf", "mgs", "mp", "ovr", "pds", "rof", "san"})
+LABELS = {
+    "at": "Target",
+    "drm": "Extra DRM",
+    "hexspines": "Hexspines turned",
+    "target": "The target is",
+    "asl.shot.gun": "Firer",
+    "asl.shot.firer": "The firer is",
+    "asl.fire.firer": "The firers are",
+    "asl.duel.firer": "It is",
+    "repeat": "Fire on while ROF lasts",
+}
+IN_VIEW = {
+    "asl.shot": ("gun", "at", "range", "target_facing", "hexspines", "phase", "terrain", "ammo", "acquired"),
+    "asl.fire": ("firers", "at", "range", "firepower", "terrain", "phase", "drm"),
+    "stargrunt.fire": ("weapon", "firing", "range", "quality", "cover", "armor", "men"),
+    "ShotFields": ("gun", "firers", "hexspines", "firer_terrain"),
+    "Design": ("size", "armor"),
+    "Member": ("firers", "range"),
+}
+"""The fields that are not folded away, where those differ from a question's first ones."""
+NEXT_IN_VIEW = ("target", "firer", "hindrance", "hexside", "repeat")
+SAID_ANOTHER_WAY = frozenset({"target_vehicle", "target_gun", "target_units"})
+QUICK = {
+    "asl": {"range": range(1, 13), "firepower": (1, 2, 4, 6, 8, 12, 16, 20, 24, 30, 36)},
+    "stargrunt": {"range": (6, 12, 24, 36, 48, 60), "size": range(1, 6), "armor": range(6)},
+    "imperium": {"range": (4, 8, 12, 16, 24, 40), "bs": range(1, 7), "toughness": range(2, 8)},
+}
+_SQUADS = ("4-6-7", "4-4-7", "6-6-6", "4-5-7", "2-4-7", "2-2-8", "9-2", "9-1", "8-1", "8-0", "7-0")
+STACK_WORDS = (*_SQUADS, "LMG", "MMG", "HMG", "broken", "pinned")
+
+
+def suggestions(question: str, book: Any) -> dict[str, list[str]]:
+    """The values on offer for fields that take a name from the rule set."""
+    if question == "imperium.crew":
+        crewed = [name for name, weapon in book.figures.weapons.items() if weapon.needs_crew]
+        return {"weapon": crewed, "history": [*TURNS, *EVENTS]}
+    if question.startswith("imperium."):
+        ranks = list(book.figures.profiles)
+        return {"weapon": list(book.figures.weapons), "rank": ranks, "target_rank": ranks}
+    if not question.startswith("stargrunt."):
+        return {}
+    figures = book.figures
+    guns = [f"{name}/{size}" for name, gun in figures.weapons.items() for size in range(gun.sizes[0], gun.sizes[1] + 1)]
+    missiles = list(figures.missiles) if question != "stargrunt.fire" else []
+    fit = [*(f"turret {gun}" for gun in guns), *(f"fixed {gun}" for gun in guns), *missiles, *figures.support]
+    fit += [*["APFC"] * bool(figures.apfc), *(f"PDS {grade}" for grade in figures.pds), *figures.equipment]
+    return {
+        "weapon": [*guns, *missiles, *figures.support, *figures.small_arms],
+        "support": list(figures.support),
+        "fit": fit,
+    }
+
+
+def out_of_place(question: str, fields: Mapping[str, Any], book: Any) -> list[str]:
+    """The fields, and the words as `field.word`, that cannot bear on the question as it stands."""
+    try:
+        if question in ("asl.shot", "asl.fire"):
+            return _for_an_attack(question, fields)
+        if question in ("stargrunt.fire", "stargrunt.anti-vehicle") and isinstance(fields.get("weapon"), str):
+            return _for_a_weapon(fields["weapon"], book)
+    except (MalformedError, ForbiddenError):
+        pass
+    return []
+
+
+def _piece(given: Any) -> Piece | None:
+    try:
+        return read_piece(given) if given else None
+    except (ValueError, ForbiddenError):
+        return None
+
+
+def _unless(*rules: tuple[object, str]) -> list[str]:
+    return [name for applies, names in rules if not applies for name in names.split()]
+
+
+def _for_an_attack(question: str, fields: Mapping[str, Any]) -> list[str]:
+    at = fields.get("at") or fields.get("target_vehicle") or fields.get("target_gun") or []
+    targets = [_piece(each) for each in (at if isinstance(at, list) else [at])[:4]]
+    vehicle = any(isinstance(each, Vehicle) for each in targets)
+    infantry = not vehicle or len(targets) > 1
+    phase = fields.get("phase")
+    firer = _piece(fields.get("gun"))
+    gun = firer.gun if isinstance(firer, Vehicle) else firer
+    hidden = _unless(
+        (vehicle or (not targets and question == "asl.shot"), "target_facing"),
+        (vehicle, "target_turret_facing immobilize to_kill"),
+        (vehicle, "target.non-stopped target.motion target.stopped target.HD target.BU target.CE"),
+        (infantry, "elr target_nation target_overstacked target.cavalry target.motorcyclist target.fording"),
+        (infantry, "target.assault-move target.dashing target.hazardous target.flamethrower target.FFMO target.FFNAM"),
+        (any(isinstance(each, Gun) for each in targets), "target.unemplaced target.outside-arc"),
+        (phase in ("DFF", "SFF", "FPF"), "mp_spent ovr_prevention target.FFMO target.FFNAM target.unmoved"),
+        (phase in ("MPh", "DFF", "SFF", "FPF") and question == "asl.shot", "mp_seen"),
+        (phase == "FPF", "firer_elr"),
+        (fields.get("weapon") in ("HE", "canister"), "caliber critical"),
+    )
+    if question == "asl.fire":
+        return hidden + _unless(
+            (fields.get("vehicle_mgs"), "hexspines"),
+            (not fields.get("firers"), "firepower"),
+            (False, "firer.intensive firer.limbered firer.spotted firer.elite firer.low-ammo"),
+        )
+    if gun is None:
+        return [*hidden, "ammo"]
+    kinds = ("APCR", "APDS", "HEAT", "canister", "smoke", "WP")
+    return hidden + _unless(
+        *((kind in gun.ammo, f"ammo.{kind}") for kind in kinds),
+        (not gun.no_ap and gun.kind != "MTR", "ammo.AP"),
+        (not gun.no_he, "ammo.HE"),
+        (gun.ife, "ife firer.spraying"),
+        (gun.is_light_anti_tank or gun.kind == "RCL", "desperation"),
+        (gun.on_vehicle and gun.mount != "NT", "hull_hexspines"),
+        (gun.on_vehicle, "firer.BU firer.CE firer.non-stopped firer.stun-marker firer.low-ammo firer.overrun"),
+        (gun.limbered, "firer.limbered"),
+        (gun.kind == "MTR", "firer.spotted"),
+        (gun.rof, "repeat"),
+    )
+
+
+def _for_a_weapon(text: str, book: Any) -> list[str]:
+    weapon = find_weapon(text, book)
+    row = book.row(weapon.name, weapon.size) if weapon.kind == "gun" else None
+    return _unless(
+        (weapon.kind == "small arm", "firing support"),
+        (weapon.kind == "support", "mounted"),
+        (weapon.kind == "gun", "fire_control"),
+        (weapon.kind == "missile", "guidance"),
+        (row and row.other_mode, "mode"),
+        (row and row.radius, "spread formation under"),
+    )

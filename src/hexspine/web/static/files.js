@@ -1,0 +1,58 @@
+/** The player's own counter sheets, house rules and designs. */
+
+import { fill, h } from "./dom.js";
+import { forgetFiles, inBrowser, loadFiles } from "./engine.js";
+
+/** @param {() => Promise<void>} onLoaded */
+export function filesCard(onLoaded) {
+  const title = h("h2", {}, "Your counters and house rules");
+  if (!inBrowser) {
+    const how = "This page knows whatever “hexspine import” has taken in on the computer that serves it.";
+    return h("section", { class: "card" }, title, h("p", { class: "muted" }, how));
+  }
+  const report = h("div", { role: "status" });
+  const attempt = async (/** @type {() => Promise<string[]>} */ work) => {
+    fill(report, h("p", { class: "muted" }, "Working…"));
+    try {
+      const lines = await work();
+      await onLoaded();
+      fill(
+        report,
+        lines.map((line) => h("p", {}, line)),
+      );
+    } catch (error) {
+      fill(report, h("p", { class: "problem" }, /** @type {Error} */ (error).message));
+    }
+  };
+  const input = h("input", {
+    type: "file",
+    multiple: true,
+    accept: ".csv,.tsv,.toml",
+    hidden: true,
+    onchange: async () => {
+      await attempt(() => loadFiles([...input.files]));
+      input.value = "";
+    },
+  });
+  const forget = () =>
+    confirm("Remove every file that you have loaded on this device?") &&
+    attempt(() => forgetFiles().then(() => ["They are removed."]));
+  return h(
+    "section",
+    { class: "card" },
+    title,
+    h(
+      "p",
+      { class: "muted" },
+      "VASL counter sheets (.csv), and your pieces, house rules and designs (.toml). They stay on this device.",
+    ),
+    h(
+      "div",
+      { class: "row" },
+      input,
+      h("button", { type: "button", class: "button primary", onclick: () => input.click() }, "Load files"),
+      h("button", { type: "button", class: "button", onclick: forget }, "Remove them all"),
+    ),
+    report,
+  );
+}
