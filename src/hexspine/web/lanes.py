@@ -26,7 +26,7 @@ class Limits:
     quick_requests: int = 64
     """Requests in the lane at once, counting those being answered."""
     quick_seconds: float = 0.1
-    """Processor time."""
+    """Processor time in the solver."""
     slow_workers: int = 2
     slow_requests: int = 24
     longest_seconds: float = 60

@@ -47,7 +47,7 @@ def create_app(
             yield
 
     # FastAPI's own documentation pages load their scripts from another host.
-    app = FastAPI(lifespan=lifespan, openapi_url=None, redirect_slashes=False)
+    app = FastAPI(lifespan=lifespan, openapi_url=None, redirect_slashes=False, telemetry={"auto_configure": False})
     app.add_middleware(Guard, names=names)
 
     async def reply(route: str, body: bytes, request: Request) -> Response:

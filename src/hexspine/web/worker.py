@@ -1,7 +1,7 @@
 """A process that answers the server's requests, one at a time, so that no cache is ever shared between threads.
 
 A message in either direction is a line of words, the last being a length, and then that many bytes.
-A request's words are its route and the seconds of processor time that it may take; a reply's word is its status.
+A request's words are its route and the seconds that it may spend in the solver; a reply's word is its status.
 """
 
 import _thread
@@ -15,7 +15,8 @@ import traceback
 from math import inf
 from types import FrameType
 
-from hexspine.core import odds
+from hexspine.core.odds import Solver
+from hexspine.rule_sets import GAMES, rule_set
 from hexspine.web.api import handle
 
 OVERDUE = 0
@@ -23,7 +24,7 @@ OVERDUE = 0
 
 _TICK_SECONDS = 0.005
 _SHOT = {"question": "asl.shot", "gun": "PaK 38", "at": "T-34 M41", "range": 8}
-_WARM_UP = (("catalog", {}), ("ask", _SHOT), ("view", {"fields": _SHOT}))
+_WARM_UP: tuple[tuple[str, object], ...] = (("catalog", {}), ("ask", _SHOT), ("view", {"fields": _SHOT}))
 
 
 class _Overdue(BaseException):
@@ -31,20 +32,22 @@ class _Overdue(BaseException):
 
 
 class _Alarm:
-    """Interrupts the solver once a request has used up its time.
+    """Interrupts a request once it has spent its time in the solver.
 
-    Only the solver's own code is interrupted: it caches a result when that is whole, so nothing is left half made.
+    Only there is it safe: rules keep no state, and the solver caches a result only when it is whole. Time spent
+    elsewhere goes on loading modules, charts and pieces, which the next request will want too.
     """
 
     def __init__(self) -> None:
-        self._deadline = inf
+        self._seconds_left = inf
+        self._last_tick = 0.0
         self._armed = threading.Event()
         # Windows has no timer signal. This also makes the worker ignore Ctrl-C, and leave when the server does.
-        signal.signal(signal.SIGINT, self._ring)
-        threading.Thread(target=self._watch, daemon=True).start()
+        signal.signal(signal.SIGINT, self._tick)
+        threading.Thread(target=self._keep_time, daemon=True).start()
 
     def answer_within(self, seconds: float, route: str, body: bytes) -> tuple[int, str]:
-        self._deadline = time.process_time() + seconds
+        self._seconds_left, self._last_tick = seconds, time.process_time()
         if seconds < inf:
             self._armed.set()
         try:
@@ -54,15 +57,25 @@ class _Alarm:
         finally:
             self._armed.clear()
 
-    def _watch(self) -> None:
+    def _keep_time(self) -> None:
         while self._armed.wait():
             time.sleep(_TICK_SECONDS)
-            if time.process_time() > self._deadline:
-                _thread.interrupt_main()
+            _thread.interrupt_main()
 
-    def _ring(self, _signal: int, frame: FrameType | None) -> None:
-        if frame and frame.f_globals is vars(odds) and time.process_time() > self._deadline:
-            raise _Overdue
+    def _tick(self, _signal: int, frame: FrameType | None) -> None:
+        previous, self._last_tick = self._last_tick, time.process_time()
+        if _is_solving(frame):
+            self._seconds_left -= self._last_tick - previous
+            if self._seconds_left < 0:
+                raise _Overdue
+
+
+def _is_solving(frame: FrameType | None) -> bool:
+    while frame and not frame.f_code.co_filename.startswith("<frozen importlib"):
+        if frame.f_code is Solver.solve.__code__:
+            return True
+        frame = frame.f_back
+    return False
 
 
 def _reply(alarm: _Alarm, seconds: float, route: str, body: bytes) -> tuple[int, str]:
@@ -73,14 +86,21 @@ def _reply(alarm: _Alarm, seconds: float, route: str, body: bytes) -> tuple[int,
         return 500, json.dumps({"error": "hexspine failed on this request. The server's terminal has the details."})
 
 
+def _warm_up(alarm: _Alarm) -> None:
+    for game in GAMES:
+        rule_set(game)
+    for route, fields in _WARM_UP:
+        _reply(alarm, inf, route, json.dumps(fields).encode())
+
+
 def main(background: bool) -> None:
     requests, replies = sys.stdin.buffer, sys.stdout.buffer
     sys.stdout = sys.stderr
     alarm = _Alarm()
-    if background and sys.platform != "win32":
+    if not background:
+        _warm_up(alarm)
+    elif sys.platform != "win32":
         os.nice(10)
-    for route, fields in _WARM_UP:
-        _reply(alarm, inf, route, json.dumps(fields).encode())
     replies.write(b"200 0\n")
     replies.flush()
     for line in requests:
