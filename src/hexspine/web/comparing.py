@@ -23,14 +23,15 @@ from hexspine.referee import name_of, record_of
 from hexspine.rule_sets import rule_set, rule_set_names
 
 MAX_CELLS = 120
-MAX_WORK = 3_000_000
+MAX_WORK = 2_000_000
 """Steps of solving, counted as the solver counts them, after which no further cell is begun."""
-MAX_SUGGESTIONS = 6
+MAX_SUGGESTIONS = 7
 RANGE_POINTS = 12
 
 _FARTHEST = {"asl": 36, "stargrunt": 60, "imperium": 72}
 _ORDINARY_ROUNDS = ("AP", "HE")
 _SPECIAL_ROUNDS = ("APCR", "APDS", "HEAT")
+_DATES = ("1941-07", "1942-07", "1943-07", "1944-07", "1945-03")
 
 _WORTH_VARYING: dict[str, tuple[str, Sequence[Any]]] = {
     "target_facing": ("Facing", ()),
@@ -65,6 +66,7 @@ _OUTCOMES = (
     ("any hit", ("hit", "critical")),
     ("any hit", ("minor", "major")),
 )
+_NOTHING_HAPPENS = ("none", "unharmed", "stuck")
 _LEADING_FACTS = ("vehicle", "target_gun", "unit_1", "casualties", "fate", "defenders")
 _FIRERS_OWN = ("gun", "weapon", "firer")
 
@@ -86,7 +88,12 @@ def compare(body: Mapping[str, Any]) -> dict[str, Any]:
         raise MalformedError("rules: must be the name of a rule set")
     if asked.vary is None:
         return _Probe(name, fields, own_rules).offers()
-    return _compared(name, fields, asked.vary, asked.show, asked.rules or (own_rules,))
+    try:
+        return _compared(name, fields, asked.vary, asked.show, asked.rules or (own_rules,))
+    except _OverworkedError:
+        raise MalformedError(
+            "vary: this is too much work for the page. Choose fewer values, or use 'hexspine compare'."
+        ) from None
 
 
 def _compared(
@@ -105,7 +112,7 @@ def _compared(
         return show or "result"
 
     made = comparison.compare(
-        Request(question={**fields, "question": name}, vary=vary, show=""),
+        Request(question={**fields, "question": name}, set={}, vary=vary, show=""),
         [meter.attached(rules) for rules in rule_sets],
         _without_dice,
         max_cells=MAX_CELLS,
@@ -144,6 +151,10 @@ def _text(cell: Cell, kind: str) -> str:
     return ("~" if cell.estimate else "") + (percent(reading) if kind == "chance" else f"{float(reading):.2f}")
 
 
+class _OverworkedError(Exception):
+    pass
+
+
 class _Meter:
     """Counts what the cells would cost from cold, so that what is refused does not depend on what was asked before."""
 
@@ -175,9 +186,7 @@ class _MeteredSolver(Solver):
 
     def solve(self, rule: Rule, args: tuple[Any, ...], typed: Faces = ()) -> Solution:
         if self._meter.steps > MAX_WORK:
-            raise MalformedError(
-                "vary: this is too much work for the page. Choose fewer values, or use 'hexspine compare'"
-            )
+            raise _OverworkedError
         solution = self._solver.solve(rule, args, typed)
         self._meter.count(solution)
         return solution
@@ -213,15 +222,16 @@ def _shows_of(fact: Fact, seen: Sequence[str]) -> Iterator[tuple[str, str]]:
         yield name, f"{title}: mean"
         yield from ((f"{name}>={count}", f"{title}: {count} or more") for count in (1, 2, 3))
         return
-    for label, values in _OUTCOMES:
-        if set(values) <= set(fact.values):
-            yield f"{name}={','.join(values)}", f"{title}: {label}"
+    for label, outcomes in _OUTCOMES:
+        if set(outcomes) <= set(fact.values):
+            yield f"{name}={','.join(outcomes)}", f"{title}: {label}"
     if "yes" in fact.values:
         yield f"{name}=yes", title
         return
-    for value in fact.values or seen:
-        if value in seen and not set(value) & set("<>=,"):
-            yield f"{name}={value}", f"{title}: {value}"
+    values = [value for value in fact.values or seen if value in seen and not set(value) & set("<>=,")]
+    if len(fact.values) > 2 and fact.values[0] in _NOTHING_HAPPENS:
+        yield f"{name}={','.join(fact.values[1:])}", f"{title}: anything but {fact.values[0]}"
+    yield from ((f"{name}={value}", f"{title}: {value}") for value in values)
 
 
 class _Suggestion(NamedTuple):
@@ -263,6 +273,8 @@ class _Probe:
         rounds, ranges = self._rounds(), self._ranges()
         if len(rounds) > 1:
             found.append(("Ammunition", {"ammo": rounds}))
+        if dated := self._rounds_by_date(rounds):
+            found.insert(0, ("Ammunition by date", dated))
         if len(ranges) > 1:
             found.append(("Range", {"range": ranges}))
             if 1 < len(rounds) <= MAX_CELLS // len(ranges):
@@ -270,7 +282,7 @@ class _Probe:
         for field, (label, values) in _WORTH_VARYING.items():
             if field in self.record.model_fields and len(found) < MAX_SUGGESTIONS:
                 allowed = self._allowed(field, values or _words(self.name, field))
-                if any(_effect(ruling) != _effect(allowed[0][1]) for _, ruling in allowed[1:]):
+                if _differ(allowed):
                     found.append((label, {field: [value for value, _ in allowed]}))
         suggestions = [_Suggestion(label, vary, [self.rules_name]) for label, vary in found]
         if found:
@@ -302,6 +314,17 @@ class _Probe:
         pairs = [[name, *ordinary] for name in alone if ordinary and name in _SPECIAL_ROUNDS]
         return [[name] for name in alone] + [pair for pair in pairs if self._ruling("ammo", pair)]
 
+    def _rounds_by_date(self, undated: list[list[str]]) -> dict[str, list[Any]]:
+        """If no date is given, the rounds that the gun has only at some dates need one."""
+        if "ammo" not in self.record.model_fields or any(fold(key) == "date" for key in self.fields):
+            return {}
+        probes = {date: _Probe(self.name, {**self.fields, "date": date}, self.rules_name) for date in _DATES}
+        by_date = {date: probe._rounds() for date, probe in probes.items()}
+        rounds = max(by_date.values(), key=len)
+        if len(rounds) <= len(undated):
+            return {}
+        return {"date": [date for date, found in by_date.items() if found], "ammo": rounds}
+
     def _ranges(self) -> list[int]:
         """An even run out to the weapon's reach, or to the farthest that is usual in the game."""
         if "range" not in self.record.model_fields:
@@ -310,11 +333,16 @@ class _Probe:
         farthest = max(_FARTHEST[self.game], min(ceil(given), 120) if isinstance(given, int | float) else 0)
         reach = next((far for far in range(farthest, 0, -1) if self._ruling("range", far)), 0)
         step = ceil(reach / RANGE_POINTS)
-        return sorted({1, *range(step, reach, step), reach}) if reach else []
+        run = sorted({1, *range(step, reach, step), reach}) if reach else []
+        return run if _differ(self._allowed("range", run)) else []
 
 
 def _plain(name: str) -> str:
     return "".join(filter(str.isalnum, fold(name)))
+
+
+def _differ(allowed: Sequence[tuple[Any, Ruling]]) -> bool:
+    return any(_effect(ruling) != _effect(allowed[0][1]) for _, ruling in allowed[1:])
 
 
 def _effect(ruling: Ruling) -> object:

@@ -194,7 +194,8 @@ class CompareTab {
     const ruleChips = names.map((name) =>
       chip(name, this.rules.includes(name), `rules ${name}`, () => {
         const others = this.rules.filter((each) => each !== name);
-        this.rules = others.length === this.rules.length ? [...others.slice(-1), name] : others.length ? others : [name];
+        this.rules =
+          others.length === this.rules.length ? [...others.slice(-1), name] : others.length ? others : [name];
         this.changed();
       }),
     );
@@ -265,7 +266,11 @@ class CompareTab {
       fill(holder, control(another, value, draw, this.catalog));
     };
     draw(undefined);
-    const button = h("button", { type: "button", class: "button", "data-key": `add ${field.name}`, onclick: add }, "Add");
+    const button = h(
+      "button",
+      { type: "button", class: "button", "data-key": `add ${field.name}`, onclick: add },
+      "Add",
+    );
     return h("div", { class: "compare-adder" }, holder, button);
   }
 
@@ -273,7 +278,11 @@ class CompareTab {
   runEditor(axis) {
     const numbers = axis.values.map(Number);
     const gap = numbers.length > 2 ? Math.abs(numbers[2] - numbers[1]) : 1;
-    const start = axis.run?.split(/\.\.|:/) ?? [numbers[0] < gap && numbers[0] > 0 ? gap : numbers[0], numbers.at(-1), gap];
+    const start = axis.run?.split(/\.\.|:/) ?? [
+      numbers[0] < gap && numbers[0] > 0 ? gap : numbers[0],
+      numbers.at(-1),
+      gap,
+    ];
     /** @type {HTMLInputElement[]} */
     const inputs = start.map((value) => h("input", { type: "number", step: "any", value }));
     const onchange = () => {
@@ -289,7 +298,8 @@ class CompareTab {
   /** The reply's cells as series along its first field, or along a field of numbers if only the second is one. */
   chart() {
     const { vary, rules, cells, show } = this.reply;
-    const isNumeric = (/** @type {any} */ axis) => axis.values.every((/** @type {string} */ each) => /^[-+.\d]+$/.test(each) && each !== "-");
+    const isNumeric = (/** @type {any} */ axis) =>
+      axis.values.every((/** @type {string} */ each) => /^[-+.\d]+$/.test(each) && each !== "-");
     const along = vary.length > 1 && !isNumeric(vary[0]) && isNumeric(vary[1]) ? 1 : 0;
     const other = vary[1 - along];
     /** @type {Map<string, import("./chart.js").Series>} */
@@ -298,7 +308,8 @@ class CompareTab {
       const [set, ...at] = cell.place;
       const key = `${set} ${at[1 - along]}`;
       const value = other && this.valueLabel(other.field, other.values[at[1 - along]]);
-      const named = other && (isNumeric(other) || /^(yes|no|none)$/.test(value)) ? `${this.labelOf(other.field)} ${value}` : value;
+      const named =
+        other && (isNumeric(other) || /^(yes|no|none)$/.test(value)) ? `${this.labelOf(other.field)} ${value}` : value;
       const label = [named, rules.length > 1 && rules[set]].filter(Boolean).join(" · ") || show.label;
       const found = series.get(key) ?? { label, points: /** @type {import("./chart.js").Point[]} */ ([]) };
       found.points[at[along]] = cell;
@@ -320,7 +331,14 @@ class CompareTab {
    */
   valueLabel(field, label) {
     if (field === "ammo") return label.replaceAll(", ", ", else ").replace(/^(\[\]|-)$/, "usual");
-    return new Map([["true", "yes"], ["false", "no"], ["[]", "none"], ["-", "none"]]).get(label) ?? label;
+    return (
+      new Map([
+        ["true", "yes"],
+        ["false", "no"],
+        ["[]", "none"],
+        ["-", "none"],
+      ]).get(label) ?? label
+    );
   }
 
   drawPlot() {
@@ -433,7 +451,15 @@ function table(chart) {
     });
     return h("tr", {}, h("th", { scope: "row" }, label), cells);
   });
-  const head = h("thead", {}, h("tr", {}, heads.map((text) => h("th", { scope: "col" }, text))));
+  const head = h(
+    "thead",
+    {},
+    h(
+      "tr",
+      {},
+      heads.map((text) => h("th", { scope: "col" }, text)),
+    ),
+  );
   const caption = h("caption", { class: "visually-hidden" }, chart.title);
   const scroller = { class: "compare-table", role: "region", "aria-label": "The figures", tabindex: 0 };
   return h("div", scroller, h("table", {}, caption, head, h("tbody", {}, rows)));
