@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hexspine.core.errors import ForbiddenError
+from hexspine.core.errors import ForbiddenError, MalformedError
 from hexspine.core.ruling import Remarks
 from hexspine.imperium.book import book_of
 from hexspine.imperium.crew import EVENTS, TURNS, Order, Post, carry_out, quickest_way_to_fire
@@ -192,3 +192,14 @@ def test_a_refusal_names_the_setting_that_it_rests_on():
 )
 def test_an_answer_owns_up_to_what_it_rests_on(history, words):
     assert words in remarks(crew(history))
+
+
+def test_orders_and_distances_are_read_as_players_write_them():
+    assert earliest("Cpl. down, fire the breached shot, new corporal arrives") == 4
+    assert totals(ask("imperium.shot", weapon="bolter", range='13"', cover="hard"))["to_hit"] == 6
+    assert "wait at it" not in " ".join(crew("corporal down, overload")["headline"])
+
+
+def test_a_misspelt_weapon_in_an_overlay_is_pointed_out():
+    with pytest.raises(MalformedError, match="Did you mean 'heavy bolter'"):
+        book_of("", [{"weapons": {"heavy_boltr": {"strength": 6}}}])

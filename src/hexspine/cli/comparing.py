@@ -24,6 +24,7 @@ from hexspine.core.ruling import percent
 from hexspine.core.words import fold, quoted
 from hexspine.referee import name_of
 from hexspine.rule_sets import rule_set
+from hexspine.stargrunt.design import DesignFile
 
 MOST_WIDTH = 120
 GAP = "  "
@@ -91,7 +92,7 @@ def compare(
 def _opened(path: FieldPath, value: Any) -> Any:
     """A design may be given as its file, as it may in a flag."""
     is_design = path in (("firer",), ("vehicle",)) and isinstance(value, str) and is_file_name(value)
-    return files.read_toml(Path(value)) if is_design else value
+    return DesignFile(Path(value)) if is_design else value
 
 
 def _check_outputs(csv: str | None, plot: Path | None, json: bool, inputs: Sequence[str]) -> None:

@@ -3,9 +3,17 @@
 import re
 from collections.abc import Mapping
 from functools import cache
-from typing import Any, Literal, Self, get_args, get_origin
+from typing import Annotated, Any, Literal, Self, get_args, get_origin
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, GetCoreSchemaHandler, ValidationError, model_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    GetCoreSchemaHandler,
+    ValidationError,
+    model_validator,
+)
 from pydantic_core import CoreSchema, ErrorDetails, core_schema
 
 from hexspine.core.errors import MalformedError
@@ -42,6 +50,14 @@ def as_list(value: Any) -> Any:
         return value
     parts = [re.split("[,;]", item) if isinstance(item, str) else [item] for item in value]
     return [item for part in parts for item in part if not isinstance(item, str) or item.strip()]
+
+
+def _without_inch_mark(given: Any) -> Any:
+    return re.sub(r'(?i)\s*(["”″]|in|inch|inches)\s*$', "", given[:MAX_TEXT]) if isinstance(given, str) else given
+
+
+Distance = Annotated[float, Field(ge=0, le=999), BeforeValidator(_without_inch_mark)]
+"""In inches."""
 
 
 def word_list(word: Any) -> BeforeValidator:

@@ -12,7 +12,7 @@ from hexspine.core.errors import MalformedError
 from hexspine.core.overlay import Table, merged
 from hexspine.core.record import Record, Spelled
 from hexspine.core.ruling import Remarks
-from hexspine.core.words import Vocabulary, fold, quoted
+from hexspine.core.words import Vocabulary, fold, quoted, suggestion
 from hexspine.files import read_toml
 
 PAGE = "crew page"
@@ -186,6 +186,11 @@ def note_mount(mount: str | None, remarks: Remarks) -> None:
 
 def book_of(_: str, overlays: Sequence[Table]) -> Book:
     data = read_toml(Path(__file__).with_name("standard.toml"))
+    known = (*data["weapons"], *data["profiles"])
     for changes in overlays:
         data = merged(data, changes)
-    return Book(Figures.read(data))
+    try:
+        return Book(Figures.read(data))
+    except MalformedError as error:
+        new = re.fullmatch(r"\w+\.(.+)\.\w+: is required", str(error))
+        raise MalformedError(f"{error} in a new entry.{suggestion(new[1], known)}" if new else str(error)) from None

@@ -36,13 +36,16 @@ _NAMES = Vocabulary(
     {name: name for name in (*TURNS, *EVENTS)},
     {
         **dict.fromkeys(("set up", "reload", "aim"), "prepare"),
-        **dict.fromkeys(("shoot", "breeched shot", "breached shot"), "fire"),
+        **dict.fromkeys(
+            ("shoot", "breeched shot", "breached shot", "fire breeched shot", "fire breached shot"), "fire"
+        ),
         **{f"{seat} out of action": f"{seat} out" for seat in (*SEATS, "lieutenant")},
         "corporal relieved": "corporal leaves",
         "corporal stays": "wait",
         "enemy troops arrive": "enemy troops arrives",
     },
 )
+_SHORT = {"sgt": "sergeant", "cpl": "corporal", "lt": "lieutenant", "new": "", "another": "", "the": ""}
 _MEASURED = re.compile(
     r'(?i)\s*(climb|move)\s*(?:([1-9]\d?)\s*"?\s*of\s*)?(\d\d?(?:\.\d+)?)\s*(?:"|in|inch|inches)?\s*'
 )
@@ -54,6 +57,8 @@ def _read_order(given: Any) -> Order:
     found = _MEASURED.fullmatch(given[:MAX_TEXT]) if isinstance(given, str) else None
     if found and float(found[3]) and not (found[2] and found[1].lower() == "move"):
         return Order(found[1].lower(), float(found[3]), int(found[2] or 0))
+    if isinstance(given, str):
+        given = " ".join(_SHORT.get(word.lower().rstrip("."), word) for word in given[:MAX_TEXT].split()).strip()
     return Order(_NAMES.find(given))
 
 
@@ -152,7 +157,9 @@ class History(Question):
             Fact("owner", "Owner", lambda now: "enemy" if now.captured else "first", ("first", "enemy")),
         ]
         title = f"{rules.weapon(self.weapon)[0].capitalize()}, after {counted(turns, 'turn')}"
-        return Ruling(title, remarks, numbers, [Trial(_as_it_is, (post,), facts)], lambda *_: lines)
+        return Ruling(
+            title, remarks, numbers, [Trial(_as_it_is, (post,), facts)], lambda *_: [line for line in lines if line]
+        )
 
 
 _TAKES = {
@@ -184,9 +191,9 @@ def _where_it_stands(post: Post, figures: Figures) -> str:
         place = "The weapon is abandoned, and the enemy may take it."
     else:
         place = f"The weapon is {'not ' * bool(post.owed)}set up and aimed."
-    if post.is_manned:
-        place += f" The crew are {'Small' if post.is_small_target else 'normal'} Targets until then."
-    return (f"The enemy holds it now. {place}" if post.captured else place).strip() or "Nobody is at it."
+    if post.is_manned and post.weapon != "destroyed":
+        place += f" The crew are {'Small' if post.is_small_target else 'normal'} Targets until their next turn."
+    return (f"The enemy holds it now. {place}" if post.captured else place).strip()
 
 
 def _what_each_may_do(post: Post, choices: list[str], figures: Figures) -> list[str]:
@@ -207,7 +214,9 @@ def _what_each_may_do(post: Post, choices: list[str], figures: Figures) -> list[
             continue
         own = {"fire": "fire it", "overload": "overload it"} if seat == "sergeant" else {}
         acts = [words for name, words in (own | {"side arm": "use his side arm"}).items() if name in choices]
-        lines.append(f"The {seat.title()} may {listed([*acts, 'wait at it', 'return to the line'], 'or')}.")
+        lines.append(
+            f"The {seat.title()} may {listed([*acts, *['wait at it'] * (post.weapon != 'destroyed'), 'return to the line'], 'or')}."
+        )
     if post.lieutenant and "overload" in choices:
         lines.append("The Lieutenant may overload it.")
     return lines

@@ -8,7 +8,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from hexspine.core.errors import ForbiddenError, MalformedError
 from hexspine.core.question import Question
-from hexspine.core.record import Spelled, word_list
+from hexspine.core.record import Distance, Spelled, word_list
 from hexspine.core.ruling import Fact, Odds, Remarks, Ruling, Trial, chance, percent, settled
 from hexspine.core.tally import Tally, Worked
 from hexspine.core.words import fold, listed
@@ -44,13 +44,13 @@ class Shot(Question):
     essential = frozenset({"range", "bs", "toughness", "wounds", "rank", "target_rank", "printing"})
 
     weapon: str = Field(description="Such as heavy bolter, lascannon, laspistol or lasgun")
-    range: float | None = Field(None, ge=0, le=999, description="In inches")
+    range: Distance | None = Field(None, description="In inches")
     mount: Mount | None = Field(None, description="How a heavy weapon is mounted")
     bs: int | None = Field(None, ge=0, le=10, description="The firer's Ballistic Skill (3)")
     rank: str = Field("", description="The firer's profile, such as sergeant or lieutenant")
-    cover: Annotated[Literal["none", "partial", "full"], Spelled({"cover": "full"})] = Field(
-        "none", description="The target's cover"
-    )
+    cover: Annotated[
+        Literal["none", "partial", "full"], Spelled({"cover": "full", "hard": "full", "soft": "partial"})
+    ] = Field("none", description="The target's cover")
     overwatch: bool = Field(False, description="An overwatch shot at a target that appears, disappears or charges")
     target: Annotated[frozenset[TargetWord], word_list(TargetWord)] = Field(
         frozenset(), description="What is true of the target"

@@ -7,7 +7,7 @@ from pydantic import BeforeValidator, Field
 
 from hexspine.core.errors import ForbiddenError, MalformedError
 from hexspine.core.question import Question
-from hexspine.core.record import as_list
+from hexspine.core.record import Distance, as_list
 from hexspine.core.ruling import Remarks
 from hexspine.core.words import counted
 from hexspine.stargrunt.book import HOUSE, Book, Row
@@ -34,7 +34,7 @@ LAST_BAND = 5
 
 class Shooting(Question):
     weapon: str = Field("", description="Such as GAC/2, SAW or gauss rifle")
-    range: float | None = Field(None, ge=0, le=999, description="In inches")
+    range: Distance | None = Field(None, description="In inches")
     quality: Quality = Field("regular", description="That of the firer")
     cover: Cover = Field("none", description="The target's cover")
     fire_control: Grade = Field("basic", description="That of the firing vehicle")

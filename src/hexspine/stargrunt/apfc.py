@@ -8,7 +8,7 @@ from pydantic import Field
 from hexspine.core.dice import Dice, Faces, Group, Roll
 from hexspine.core.errors import ForbiddenError
 from hexspine.core.question import Question
-from hexspine.core.record import Spelled
+from hexspine.core.record import Distance, Spelled
 from hexspine.core.ruling import Fact, Odds, Remarks, Ruling, Trial, settled
 from hexspine.core.tally import Worked
 from hexspine.stargrunt.aiming import take_cover
@@ -37,7 +37,7 @@ class Apfc(Question, SquadFields):
 
     systems: int = Field(1, ge=1, le=25, description="The APFC systems that are fitted")
     cover: Cover = Field("none", description="The troops' cover")
-    range: float | None = Field(None, ge=0, le=999, description="The nearest that the troops come, in inches")
+    range: Distance | None = Field(None, description="The nearest that the troops come, in inches")
     mover: Annotated[Literal["troops", "vehicle"], Spelled()] = Field("troops", description="Who closed the distance")
     firer: GivenDesign | None = Field(None, description="The vehicle's design: its name, or its table")
 

@@ -1,0 +1,91 @@
+"""What the page is given to draw: the forms, and an answer with its grid."""
+
+import json
+from fractions import Fraction
+
+import pytest
+
+from hexspine.referee import question_names, record_of
+from hexspine.web.api import handle
+from hexspine.web.layout import IN_VIEW, SAID_ANOTHER_WAY
+from tests.helpers import ask, odds
+
+SHOT = {"question": "asl.shot", "gun": "PaK 38", "at": "T-34 M41", "range": 8, "target_facing": "side", "hexspines": 1}
+KINDS = {"choice", "words", "switch", "number", "text", "piece", "stack", "list", "table", "tables"}
+
+
+def call(route, **body):
+    status, text = handle(route, json.dumps(body).encode())
+    assert status == 200
+    return json.loads(text)
+
+
+def share(cells, *tags):
+    return Fraction(sum(cell["tag"] in tags for cell in cells), 36)
+
+
+def test_every_field_of_every_question_has_a_control():
+    forms = {each["name"]: each["fields"] for each in call("catalog")["questions"]}
+    assert list(forms) == list(question_names())
+    for name, fields in forms.items():
+        own = set(record_of(name).model_fields) - {"dice", "rules"}
+        assert {field["name"] for field in fields} == (own - SAID_ANOTHER_WAY if "at" in own else own)
+        assert {field["kind"] for field in fields} <= KINDS
+        assert set(IN_VIEW.get(name, ())) <= own
+
+
+def test_the_grid_agrees_with_the_odds_of_a_hit_and_of_rof():
+    cells, answer = call("view", fields=SHOT)["grid"], ask(**SHOT)
+    assert share(cells, "miss") == odds(answer, "hit")["miss"]
+    assert share(cells, "crit") == odds(answer, "hit")["critical"]
+    assert Fraction(sum("rof" in cell["marks"] for cell in cells), 36) == odds(answer, "rof")["kept"]
+    assert [cell["dice"] for cell in cells if "breaks" in cell["marks"]] == [[6, 6]]
+
+
+def test_the_grid_follows_to_the_next_roll():
+    hit = SHOT | {"dice": [3, 2]}
+    cells, fates = call("view", fields=hit)["grid"], odds(ask(**hit), "vehicle")
+    assert (share(cells, "burns"), share(cells, "kill")) == (fates["burning"], fates["destroyed"])
+    assert share(cells, "immob") == fates["immobilized"]
+
+
+def test_the_grid_of_infantry_fire_has_each_result():
+    fire = {"question": "asl.fire", "firepower": 12, "drm": -1}
+    cells = call("view", fields=fire)["grid"]
+    for result, chance in odds(ask(**fire), "result").items():
+        assert share(cells, result.replace("none", "–")) == chance
+
+
+def test_the_grid_of_a_morale_check():
+    check = {"question": "asl.morale", "units": "2-2-8", "check": "1MC"}
+    cells, fates = call("view", fields=check)["grid"], odds(ask(**check), "unit_1")
+    assert [share(cells, tag) for tag in ("passes", "pin", "fails")] == [
+        fates[f] for f in ("unharmed", "pinned", "broken")
+    ]
+
+
+def test_only_the_first_die_of_a_dr_is_colored():
+    assert call("view", fields=SHOT)["next"]["colored"]
+    halfway = call("view", fields=SHOT | {"dice": [3]})
+    assert halfway["next"]["white"] and halfway["grid"] is None
+    burst = {"question": "imperium.shot", "weapon": "heavy bolter", "range": 9, "printing": "1995", "dice": [5]}
+    assert not call("view", fields=burst)["next"]["colored"]
+
+
+def test_rolling_the_rest_keeps_the_dice_that_were_entered():
+    view = call("view", fields=SHOT | {"dice": [3, 2]}, roll=True)
+    assert view["fields"]["dice"][:2] == [3, 2] and view["next"] is None
+
+
+@pytest.mark.parametrize(
+    ("fields", "hidden", "shown"),
+    [
+        (SHOT, "elr", "target_facing"),
+        (SHOT, "ammo.canister", "ammo.APCR"),
+        (SHOT | {"at": "4-4-7"}, "target_facing", "elr"),
+        ({"question": "stargrunt.fire", "weapon": "SLAM/3"}, "firing", "spread"),
+    ],
+)
+def test_only_the_fields_that_apply_are_shown(fields, hidden, shown):
+    view = call("view", fields=fields)
+    assert hidden in view["hidden"] and shown not in view["hidden"]
