@@ -1,0 +1,1 @@
+"""A scenario in progress: whose phase it is, and what each piece has done and suffered."""
