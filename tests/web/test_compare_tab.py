@@ -1,11 +1,13 @@
 import json
 from fractions import Fraction
+from urllib.parse import urlencode
 
 import pytest
 
 import hexspine
 from hexspine.web import comparing
 from hexspine.web.api import handle
+from hexspine.web.catalog import rules_version
 
 SHOT = {"question": "asl.shot", "gun": "PaK 38", "at": "T-34 M41", "range": 8}
 FIRE = {"question": "asl.fire", "firers": ["4-6-7", "LMG"], "at": "4-4-7", "range": 3}
@@ -134,42 +136,41 @@ def test_a_malformed_request_is_refused(body):
     assert error(**body)
 
 
-MOUNT = """async (question) => {
-    const { mountCompare } = await import(new URL("compare.js", location.href));
-    const catalog = await (await fetch("catalog.json")).json();
-    const element = document.createElement("main");
-    document.body.replaceChildren(element);
-    mountCompare(element, catalog, () => question);
-}"""
+def compare_tab(page, question):
+    """Open the question by its link, and go to the Compare tab."""
+    page.goto(f"{page.url}#{urlencode({'v': rules_version(), 'q': json.dumps(question)})}")
+    page.wait_for_url(lambda address: "#" not in address)
+    page.get_by_role("tab", name="Compare").click()
+    return page.get_by_role("tabpanel", name="Compare")
 
 
 def test_a_player_compares_ammunition_and_then_a_field_of_their_own(page):
     from playwright.sync_api import expect
 
-    page.evaluate(MOUNT, SHOT | {"date": "1943-07", "dice": [6, 6]})
-    expect(page.get_by_role("img", name="Bar chart of T-34 M41: killed")).to_be_visible(timeout=30_000)
-    expect(page.get_by_role("row", name="AP 8.7%", exact=True)).to_be_visible()
+    tab = compare_tab(page, SHOT | {"date": "1943-07", "dice": [6, 6]})
+    expect(tab.get_by_role("img", name="Bar chart of T-34 M41: killed")).to_be_visible(timeout=30_000)
+    expect(tab.get_by_role("row", name="AP 8.7%", exact=True)).to_be_visible()
 
-    page.get_by_role("button", name="Ammunition by range").click()
-    expect(page.get_by_role("img", name="Line chart")).to_be_visible()
-    expect(page.get_by_role("list", name="Key").get_by_role("listitem")).to_have_text(
-        ["AP", "HE", "APCR", "APCR, else AP"]
+    tab.get_by_role("button", name="Ammunition by range").click()
+    expect(tab.get_by_role("img", name="Line chart")).to_be_visible()
+    expect(tab.get_by_role("list", name="Key").get_by_role("listitem")).to_have_text(
+        ["AP", "HE", "APCR", "APCR else AP"]
     )
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
-    page.get_by_text("Choose your own").click()
-    page.get_by_label("Also vary").select_option("")
-    page.get_by_label("Vary", exact=True).select_option("ammo")
-    page.get_by_role("button", name="HEAT", exact=True).click()
-    expect(page.get_by_role("row", name="HEAT refused [1]")).to_be_visible()
-    expect(page.get_by_text("Not allowed: its counter lists no HEAT (C2.26).")).to_be_visible()
-    page.get_by_label("Show", exact=True).select_option("rof=kept")
-    expect(page.get_by_role("row", name="AP 50.0%", exact=True)).to_be_visible()
+    tab.get_by_text("Choose your own").click()
+    tab.get_by_label("Also vary").select_option("")
+    tab.get_by_label("Vary", exact=True).select_option("ammo")
+    tab.get_by_role("button", name="HEAT", exact=True).click()
+    expect(tab.get_by_role("row", name="HEAT refused [1]")).to_be_visible()
+    expect(tab.get_by_text("Not allowed: its counter lists no HEAT (C2.26).")).to_be_visible()
+    tab.get_by_label("Show", exact=True).select_option("rof=kept")
+    expect(tab.get_by_role("row", name="AP 50.0%", exact=True)).to_be_visible()
 
 
 def test_house_rules_are_set_beside_the_stock_ones(page):
     from playwright.sync_api import expect
 
-    page.evaluate(MOUNT, VOLLEY)
-    page.get_by_role("button", name="Rules: house or stock").click()
-    expect(page.get_by_role("row", name="5 2.75 0.56", exact=True)).to_be_visible(timeout=30_000)
+    tab = compare_tab(page, VOLLEY)
+    tab.get_by_role("button", name="Rules: house or stock").click()
+    expect(tab.get_by_role("row", name="6 2.75 0.56", exact=True)).to_be_visible(timeout=30_000)

@@ -1,6 +1,7 @@
 """The Compare tab: the comparisons that suit a question, and the figures of the one chosen."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 from math import ceil
@@ -9,7 +10,7 @@ from typing import Any, NamedTuple
 from pydantic import Field
 
 from hexspine import comparison
-from hexspine.comparison import Cell, FieldPath, Request, is_number
+from hexspine.comparison import Axis, Cell, FieldPath, Request, is_number
 from hexspine.core.answer import Answer, plain_total
 from hexspine.core.chances import Chances
 from hexspine.core.dice import Faces
@@ -28,7 +29,7 @@ MAX_WORK = 2_000_000
 MAX_SUGGESTIONS = 7
 RANGE_POINTS = 12
 
-_FARTHEST = {"asl": 36, "stargrunt": 60, "imperium": 72}
+_FARTHEST = {"asl": 36, "stargrunt": 72, "imperium": 72}
 _ORDINARY_ROUNDS = ("AP", "HE")
 _SPECIAL_ROUNDS = ("APCR", "APDS", "HEAT")
 _DATES = ("1941-07", "1942-07", "1943-07", "1944-07", "1945-03")
@@ -118,7 +119,7 @@ def _compared(
         max_cells=MAX_CELLS,
         choose=choose,
     )
-    reply = made.as_dict()
+    reply = replace(made, axes=tuple(map(_relabelled, made.axes))).as_dict()
     refusals = made.refusals
     return reply | {
         "show": {"value": show, "label": shows.get(show, "Not allowed"), "kind": made.measure.kind},
@@ -134,6 +135,13 @@ def _compared(
             for place, cell in made.cells.items()
         ],
     }
+
+
+def _relabelled(axis: Axis) -> Axis:
+    """A list of rounds is the order to try them in."""
+    if axis.name != "ammo":
+        return axis
+    return axis._replace(labels=tuple(label.replace(", ", " else ") for label in axis.labels))
 
 
 def _without_dice(path: FieldPath, value: Any) -> Any:
@@ -271,13 +279,13 @@ class _Probe:
     def _suggestions(self) -> list[_Suggestion]:
         found: list[tuple[str, dict[str, list[Any]]]] = []
         rounds, ranges = self._rounds(), self._ranges()
-        if len(rounds) > 1:
-            found.append(("Ammunition", {"ammo": rounds}))
         if dated := self._rounds_by_date(rounds):
-            found.insert(0, ("Ammunition by date", dated))
+            found.append(("Ammunition by date", dated))
+        elif len(rounds) > 1:
+            found.append(("Ammunition", {"ammo": rounds}))
         if len(ranges) > 1:
             found.append(("Range", {"range": ranges}))
-            if 1 < len(rounds) <= MAX_CELLS // len(ranges):
+            if not dated and 1 < len(rounds) <= MAX_CELLS // len(ranges):
                 found.append(("Ammunition by range", {"range": ranges, "ammo": rounds}))
         for field, (label, values) in _WORTH_VARYING.items():
             if field in self.record.model_fields and len(found) < MAX_SUGGESTIONS:

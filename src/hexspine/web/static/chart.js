@@ -139,7 +139,7 @@ function lines(chart, values, width) {
   let taken = Number.NEGATIVE_INFINITY;
   const foot = order.map((index) => {
     const [at, half] = [x(xs[index]), (chart.labels[index].length * LETTER) / 2];
-    const fits = at - half > taken + 6;
+    const fits = at - half > taken + 9;
     if (fits) taken = at + half;
     const middle = { x: at, "text-anchor": "middle" };
     return [

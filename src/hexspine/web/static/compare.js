@@ -19,7 +19,7 @@ import { call } from "./engine.js";
 const tabs = new WeakMap();
 
 /**
- * Show the tab. What the player chose is kept for as long as the question is the same.
+ * Show the tab. What the player chose is kept for as long as the kind of question is the same.
  * @param {HTMLElement} element
  * @param {any} catalog
  * @param {() => Record<string, any>} currentQuestion
@@ -73,9 +73,11 @@ class CompareTab {
    * @param {Record<string, any>} question
    */
   async open(catalog, question) {
-    const isSame = catalog === this.catalog && JSON.stringify(question) === JSON.stringify(this.question);
-    if (isSame && this.offers) return;
-    if (question.question !== this.question.question) this.show = this.suggested = "";
+    if (question.question !== this.question.question) {
+      this.show = this.suggested = "";
+      this.axes = [];
+    }
+    const keepsRules = question.rules === this.question.rules;
     this.catalog = catalog;
     this.question = structuredClone(question);
     this.offers = null;
@@ -85,6 +87,11 @@ class CompareTab {
     if (!offers) return;
     this.offers = offers;
     this.own.hidden = false;
+    if (this.axes.length && !this.suggested) {
+      const known = this.ruleSets;
+      if (!keepsRules || !this.rules.every((name) => known.includes(name))) this.rules = [offers.rules];
+      return this.changed();
+    }
     /** @type {Suggestion[]} */
     const suggestions = offers.suggestions;
     const first = suggestions.find((each) => each.label === this.suggested) ?? suggestions[0];
@@ -150,9 +157,10 @@ class CompareTab {
   async compare() {
     const ready = this.axes.filter((axis) => axis.run || axis.values.length);
     if (!ready.length) {
+      const first = this.axes[0];
       this.turn++;
       this.result.hidden = true;
-      return this.say("Choose a field to vary, and its values.");
+      return this.say(first ? `Choose the values of ${this.labelOf(first.field)}.` : "Choose a field to vary.");
     }
     const vary = Object.fromEntries(ready.map((axis) => [axis.field, axis.run ?? axis.values]));
     const reply = await this.request({ question: this.question, vary, show: this.show, rules: this.rules });
@@ -164,6 +172,11 @@ class CompareTab {
   /** @returns {any} */
   get form() {
     return this.catalog.questions.find((/** @type {any} */ each) => each.name === this.question.question);
+  }
+
+  /** @returns {string[]} */
+  get ruleSets() {
+    return this.catalog.games.find((/** @type {any} */ each) => each.name === this.form.game).rule_sets;
   }
 
   /** @returns {any[]} */
@@ -188,9 +201,7 @@ class CompareTab {
   }
 
   drawEditor() {
-    const game = this.catalog.games.find((/** @type {any} */ each) => each.name === this.form.game);
-    /** @type {string[]} */
-    const names = [...new Set([...game.rule_sets, ...this.rules])];
+    const names = [...new Set([...this.ruleSets, ...this.rules])];
     const ruleChips = names.map((name) =>
       chip(name, this.rules.includes(name), `rules ${name}`, () => {
         const others = this.rules.filter((each) => each !== name);
@@ -252,20 +263,22 @@ class CompareTab {
    * @param {any} field
    */
   adder(axis, field) {
-    const holder = h("div");
     /** @type {any} */
     let pending;
     const add = () => {
       if (pending === undefined || axis.values.some((value) => said(value) === said(pending))) return;
-      axis.values.push(pending);
+      axis.values.push(field.kind === "list" ? pending.split(/\s*,\s*/) : pending);
       this.changed();
     };
     const another = { ...field, name: `another_${field.name}`, label: "Another", help: undefined };
-    const draw = (/** @type {any} */ value) => {
-      pending = value;
-      fill(holder, control(another, value, draw, this.catalog));
-    };
-    draw(undefined);
+    const holder = control(
+      another,
+      undefined,
+      (value) => {
+        pending = value;
+      },
+      this.catalog,
+    );
     const button = h(
       "button",
       { type: "button", class: "button", "data-key": `add ${field.name}`, onclick: add },
@@ -330,7 +343,7 @@ class CompareTab {
    * @param {string} label
    */
   valueLabel(field, label) {
-    if (field === "ammo") return label.replaceAll(", ", ", else ").replace(/^(\[\]|-)$/, "usual");
+    if (field === "ammo") return label.replace(/^(\[\]|-)$/, "usual");
     return (
       new Map([
         ["true", "yes"],
@@ -370,7 +383,7 @@ function possibleValues(field, given) {
   /** @type {string[]} */
   const words = field.words ?? [];
   if (field.kind === "switch") return [false, true];
-  if (field.kind === "choice") return field.default == null ? ["-", ...words] : words;
+  if (field.kind === "choice") return field.default == null && !field.main ? ["-", ...words] : words;
   if (field.kind !== "words") return given === undefined ? [] : [given];
   if (field.name === "ammo") return words.map((word) => [word]);
   const has = [given ?? []].flat();
@@ -386,7 +399,9 @@ function possibleValues(field, given) {
 function startingAxis(field, given) {
   if (field.kind !== "number") {
     const values = possibleValues(field, given);
-    return { field: field.name, values: values.slice(0, field.kind === "words" ? 2 : 6) };
+    const first = values.slice(0, field.kind === "words" ? 2 : 5);
+    const lacksOwn = field.kind === "choice" && given !== undefined && !first.map(said).includes(said(given));
+    return { field: field.name, values: lacksOwn ? [...first, given] : first };
   }
   const [least, most] = [field.min ?? 0, field.max ?? 99];
   const first = Math.max(least || Math.min(1, most), Math.min(Number(given ?? field.default ?? 0) - 3, most - 6));
@@ -449,7 +464,7 @@ function table(chart) {
       const { text, refusal, value } = points[index];
       return h("td", { class: value === null && "muted" }, refusal === null ? text : `${text} [${refusal + 1}]`);
     });
-    return h("tr", {}, h("th", { scope: "row" }, label), cells);
+    return h("tr", {}, h("th", { scope: "row", class: label.length < 10 && "compare-short" }, label), cells);
   });
   const head = h(
     "thead",
@@ -477,20 +492,25 @@ function remarks({ cells, refusals, assumed, notes }) {
     cells.some((cell) => cell.text === "n/a") && "n/a: that answer has no such figure.",
   ];
   /**
-   * @param {string} title
+   * @param {Element} title
    * @param {{text: string, where: string}[]} found
    */
   const section = (title, found) => {
     const items = found.map(({ text, where }) =>
       h("li", {}, sentence(text), where && h("span", { class: "muted" }, ` (${where.replaceAll("_", " ")})`)),
     );
-    return found.length > 0 && [h("h3", {}, title), h("ul", {}, items)];
+    return found.length > 0 && [title, h("ul", {}, items)];
   };
+  const idle = notes.filter((note) => note.text.startsWith("Made no difference"));
   return h(
     "div",
     { class: "compare-remarks" },
     marks.map((text) => text && h("p", {}, text)),
-    section("Assumed", assumed),
-    section("Notes", notes),
+    section(h("h3", {}, "Assumed"), assumed),
+    section(
+      h("h3", {}, "Notes"),
+      notes.filter((note) => !idle.includes(note)),
+    ),
+    idle.length > 0 && h("details", {}, section(h("summary", {}, "What made no difference"), idle)),
   );
 }
