@@ -22,8 +22,12 @@ def site(folder: Path, /, *, source: Annotated[Path | None, Parameter(name="--fr
         A folder that holds Pyodide's archive and the wheels. Without it they are fetched, once, with npm and pip.
     """
     check_folder(folder)
-    contents = site_files(read_runtime(source or fetched(lambda line: print(plain(line), file=sys.stderr))))
+    contents = site_files(read_runtime(source or fetched(_say)), _say)
     write_site(folder, contents)
     print(plain(f"Wrote {len(contents)} files, {sum(map(len, contents.values())) / 1e6:.1f} MB, to {folder}."))
     print("Put them on any static host. Working offline needs https, or localhost.")
     return 0
+
+
+def _say(line: str) -> None:
+    print(plain(line), file=sys.stderr)

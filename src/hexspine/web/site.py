@@ -5,7 +5,7 @@ import os
 import re
 import subprocess
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from hashlib import sha256
 from importlib.metadata import version
 from io import BytesIO
@@ -15,6 +15,7 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from hexspine import files
 from hexspine.core.errors import MalformedError
+from hexspine.web.bytecode import compiled
 from hexspine.web.runtime import PYODIDE_VERSION, Runtime
 
 PACKAGE = Path(__file__).parent.parent
@@ -32,17 +33,21 @@ print(text) if status == 200 else sys.exit(text)
 """
 _NOTICE = f"""\
 hexspine is under the MIT licence. Its source is in packages.zip.
-Pyodide {PYODIDE_VERSION} (pyodide*) is unchanged, under the Mozilla Public License 2.0.
+Pyodide {PYODIDE_VERSION} (pyodide*) is under the Mozilla Public License 2.0.
   Source and licence: https://github.com/pyodide/pyodide
 Python (python_stdlib.zip, and within Pyodide) is under the PSF License: https://docs.python.org/3/license.html
 pydantic and the libraries that it needs are in packages.zip, each with its licence in its dist-info folder.
 """
 
 
-def site_files(runtime: Runtime) -> dict[str, bytes]:
+def site_files(runtime: Runtime, say: Callable[[str], None]) -> dict[str, bytes]:
     """Every file of the site. The same package and runtime give the same bytes."""
     site = dict(_files_under(STATIC)) | dict(runtime.pyodide)
     site["packages.zip"] = _zipped({**runtime.libraries, **_package()})
+    say("Compiling the Python, so that the page starts sooner")
+    if not (archives := compiled(site)):
+        say("That needs a Node.js that can run Pyodide. The site will work, but take longer to start.")
+    site |= archives
     site["catalog.json"] = _built_in_catalog()
     site["NOTICE.txt"] = _NOTICE.encode()
     site["index.html"] = _replaced(
@@ -52,10 +57,15 @@ def site_files(runtime: Runtime) -> dict[str, bytes]:
     )
     sizes = {name: len(site[name]) for name in [*runtime.pyodide, "packages.zip"] if not name.endswith(".js")}
     site["worker.js"] = _replaced(site["worker.js"], r"const SIZES = \{\};", f"const SIZES = {json.dumps(sizes)};")
+    site["sw.js"] = service_worker(site)
+    return site
+
+
+def service_worker(site: Mapping[str, bytes]) -> bytes:
+    """The service worker with every file's hash filled in, so that it changes whenever any of them does."""
     hashes = {name: _hash(content) for name, content in sorted(site.items())}
     build = json.dumps({"version": _hash(json.dumps(hashes).encode()), "files": hashes})
-    site["sw.js"] = _replaced(site["sw.js"], r"const BUILD = \{.*\};", f"const BUILD = {build};")
-    return site
+    return _replaced(site["sw.js"], r"const BUILD = \{.*\};", f"const BUILD = {build};")
 
 
 def _hash(content: bytes) -> str:
