@@ -133,6 +133,7 @@ class _Form:
             return {"kind": "switch"}
         if first.get("type") in ("integer", "number"):
             limits = {"min": first.get("minimum", first.get("exclusiveMinimum")), "max": first.get("maximum")}
+            limits["min"] = layout.LOWEST.get(name, limits["min"])
             quick = list(layout.QUICK.get(self.game, {}).get(name, ()))
             return {"kind": "number", "whole": first["type"] == "integer", "quick": quick, **limits, **default}
         return {"kind": "choice" if offered else "text", **offered, **default}

@@ -34,6 +34,8 @@ IN_VIEW = {
 """The fields that are not folded away, where those differ from a question's first ones."""
 NEXT_IN_VIEW = ("target", "firer", "hindrance", "hexside", "repeat")
 SAID_ANOTHER_WAY = frozenset({"target_vehicle", "target_gun", "target_units"})
+LOWEST = {"acquired": 0}
+"""Where a field also takes a second spelling of the same values."""
 QUICK = {
     "asl": {"range": range(1, 13), "firepower": (1, 2, 4, 6, 8, 12, 16, 20, 24, 30, 36)},
     "stargrunt": {"range": (6, 12, 24, 36, 48, 60), "size": range(1, 6), "armor": range(6)},

@@ -8,25 +8,41 @@ const LONG_HEADLINE = 60;
 /**
  * What stays in view.
  * @param {any} view
- * @param {string} help what the question is for
+ * @param {any} question its entry in the catalog
  */
-export function verdict(view, help) {
+export function verdict(view, question) {
   if (view.problem) {
-    const isUnfinished = / is required|give its size/.test(view.problem);
-    const field = view.problem.split(":")[0].replaceAll("_", " ");
+    const path = view.problem.split(": ")[0];
+    const field = question.fields.find((/** @type {any} */ each) => each.name === path);
+    const isUnfinished = field && view.problem.startsWith(`${path}: is required`);
     return isUnfinished
-      ? [h("p", { class: "needed long" }, `Give the ${field}`), h("p", { class: "aside" }, help)]
-      : [h("p", { class: "needed long" }, "Not understood"), h("p", {}, view.problem)];
+      ? [h("p", { class: "needed long" }, `Next: ${field.label}`), h("p", { class: "aside" }, field.help)]
+      : [
+          h("p", { class: "needed long" }, view.problem.includes("is required") ? "More is needed" : "Not understood"),
+          h("p", {}, view.problem),
+        ];
   }
-  const [first, ...rest] = view.headline;
+  const upcoming = view.rolls.length > 0 && view.next;
+  const [first, ...rest] = upcoming
+    ? [[upcoming.label, upcoming.needs].filter(Boolean).join(": "), ...view.headline]
+    : view.headline;
   const [, needed, more] = /^(.*?[^.]{4}\.)(?: (.*))?$/s.exec(first) ?? ["", first, ""];
-  const onclick = () => document.getElementById("answer")?.scrollIntoView({ behavior: "smooth" });
-  const notes = view.notes.length ? `, and ${view.notes.length} note${view.notes.length > 1 ? "s" : ""}` : "";
+  const jump = (/** @type {string} */ id, /** @type {string} */ name) =>
+    h("button", { type: "button", "data-key": id, onclick: () => document.getElementById(id)?.scrollIntoView() }, name);
   return [
     h("p", { class: needed.length > LONG_HEADLINE ? "needed long" : "needed" }, needed),
     [more, ...rest].map((line) => line && h("p", {}, line)),
-    view.assumed.length > 0 && h("p", { class: "aside" }, `Assumed: ${view.assumed.join("; ")}.`),
-    !view.refused && h("button", { type: "button", class: "jump", onclick }, `Odds, dice, reasons${notes} ↓`),
+    !view.rolls.length && view.assumed.length > 0 && h("p", { class: "aside" }, `Assumed: ${view.assumed.join("; ")}.`),
+    !view.refused &&
+      h(
+        "nav",
+        { class: "jump", "aria-label": "Parts of the answer" },
+        jump("choosing", "Form"),
+        view.notes.length > 0 && jump("notes", `${view.notes.length} note${view.notes.length > 1 ? "s" : ""}`),
+        view.facts.length > 0 && jump("odds", "Odds"),
+        view.numbers.length > 0 && jump("why", "Why"),
+        (view.next || view.rolls.length > 0) && jump("dice", "Dice"),
+      ),
   ];
 }
 
@@ -67,7 +83,7 @@ function card(title, items, draw) {
     items.length > 0 &&
     h(
       "section",
-      { class: "card" },
+      { class: "card", id: title.toLowerCase() },
       h("h2", { class: "muted" }, title),
       items.filter((item) => !item.minor).map(draw),
       minor.length > 0 && h("details", {}, h("summary", {}, `${minor.length} more`), minor.map(draw)),
@@ -83,13 +99,19 @@ function card(title, items, draw) {
  */
 export function details(view, hand, sharing) {
   if (view.problem || view.refused) return [];
-  const notes = view.notes.map((/** @type {string} */ note) => h("li", {}, note));
+  const assumed = view.rolls.length ? view.assumed.map((/** @type {string} */ each) => `Assumed: ${each}.`) : [];
+  const notes = [...view.notes, ...assumed].map((note) => h("li", {}, note));
   return [
     h(
       "div",
       {},
       notes.length > 0 &&
-        h("section", { class: "card" }, h("h2", { class: "muted" }, "Notes"), h("ul", { class: "notes" }, notes)),
+        h(
+          "section",
+          { class: "card", id: "notes" },
+          h("h2", { class: "muted" }, "Notes"),
+          h("ul", { class: "notes" }, notes),
+        ),
       card("Odds", view.facts, bars),
       card("Why", view.numbers, steps),
     ),

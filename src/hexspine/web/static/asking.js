@@ -9,7 +9,7 @@ import { act, onTonight, tonightState, tonightView } from "./tonight.js";
 
 const FIRST_QUESTION = "asl.shot";
 const ATTACKS = ["asl.shot", "asl.fire"];
-const FIRST_SHOT_ONLY = ["dice", "hexspines", "hull_hexspines"];
+const FIRST_SHOT_ONLY = ["dice", "hexspines", "hull_hexspines", "acquired"];
 
 const part = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
@@ -26,6 +26,7 @@ let matter = "";
 let notice = "";
 let busy = false;
 let due = false;
+const tonightBox = h("div");
 
 const question = () => catalog.questions.find((/** @type {any} */ each) => each.name === fields.question);
 const roster = () => (ATTACKS.includes(fields.question) && tonightView()?.roster) || [];
@@ -39,7 +40,11 @@ export function currentQuestion() {
 export function mountAsk(known) {
   catalog = known;
   part("form").addEventListener("submit", (event) => event.preventDefault());
-  onTonight(() => open(fields, picked));
+  onTonight(() => {
+    pick(picked);
+    fill(tonightBox, tonightChips());
+    ask();
+  });
   const last = recall("asking", {});
   open(last.fields ?? fields, last.picked);
 }
@@ -52,14 +57,19 @@ export function mountAsk(known) {
 export function open(given, pieces = {}, warning = "") {
   const isKnown = catalog.questions.some((/** @type {any} */ each) => each.name === given?.question);
   fields = isKnown ? { ...given } : { question: FIRST_QUESTION };
-  const inPlay = roster().map((/** @type {any} */ piece) => piece.id);
-  picked = Object.fromEntries(Object.entries(pieces).filter(([, id]) => inPlay.includes(id)));
+  pick(pieces);
   notice = isKnown ? warning : "That link has no question that this version knows.";
   matter = String(Math.random());
   offered = "";
   drawChoices();
   drawForm();
   ask();
+}
+
+/** @param {{firer?: string, target?: string}} pieces those that have left the game are dropped */
+function pick(pieces) {
+  const inPlay = roster().map((/** @type {any} */ piece) => piece.id);
+  picked = Object.fromEntries(Object.entries(pieces).filter(([, id]) => inPlay.includes(id)));
 }
 
 function drawChoices() {
@@ -102,10 +112,11 @@ function drawForm(names = {}) {
     ask();
   };
   const listed = ["question", "dice", "rules", ...own.map((/** @type {any} */ field) => field.name)];
+  fill(tonightBox, tonightChips());
   const others = Object.keys(fields).filter((name) => !listed.includes(name));
   fill(
     part("form"),
-    tonightChips(),
+    tonightBox,
     controls(own, fields, onChange, catalog),
     others.map((name) => h("p", { class: "muted" }, `Also given: ${name} = ${JSON.stringify(fields[name])}`)),
   );
@@ -221,7 +232,7 @@ function show(view) {
     rollTheRest: () => ask(true),
     afterward: picked.firer && recordButton(view),
   };
-  fill(part("verdict"), notice && h("p", { role: "alert" }, `⚠ ${notice}`), verdict(view, question().help));
+  fill(part("verdict"), notice && h("p", { role: "alert" }, `⚠ ${notice}`), verdict(view, question()));
   fill(part("answer"), details(view, hand, shareButton(view.fields, catalog.version)));
   part("verdict").classList.remove("busy");
   part("verdict").setAttribute("aria-busy", "false");
@@ -235,10 +246,13 @@ function recordButton(view) {
   const onclick = async (/** @type {any} */ event) => {
     event.target.disabled = true;
     const before = { ...fields };
-    for (const name of [...FIRST_SHOT_ONLY, "acquired"]) delete fields[name];
-    await act({ type: "record", ...picked, question: view.fields }).catch((error) =>
-      open(before, picked, error.message),
-    );
+    for (const name of FIRST_SHOT_ONLY) delete fields[name];
+    try {
+      await act({ type: "record", ...picked, question: view.fields });
+      open(fields, picked);
+    } catch (error) {
+      open(before, picked, /** @type {Error} */ (error).message);
+    }
   };
   const name = rof?.values[0].value === "kept" ? "Record it and fire again" : "Record it";
   return h("button", { type: "button", class: "button primary", "data-key": "record", onclick }, name);
