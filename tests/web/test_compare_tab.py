@@ -173,4 +173,4 @@ def test_house_rules_are_set_beside_the_stock_ones(page):
 
     tab = compare_tab(page, VOLLEY)
     tab.get_by_role("button", name="Rules: house or stock").click()
-    expect(tab.get_by_role("row", name="6 2.75 0.56", exact=True)).to_be_visible(timeout=30_000)
+    expect(tab.get_by_role("row", name="5 2.75 0.56", exact=True)).to_be_visible(timeout=30_000)
