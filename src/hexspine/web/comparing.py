@@ -24,8 +24,8 @@ from hexspine.referee import name_of, record_of
 from hexspine.rule_sets import rule_set, rule_set_names
 
 MAX_CELLS = 120
-MAX_WORK = 2_000_000
-"""Steps of solving, counted as the solver counts them, after which no further cell is begun."""
+MAX_WORK = 3_000_000
+"""Steps of solving, counted as the solver counts them, after which nothing more is begun."""
 MAX_SUGGESTIONS = 7
 RANGE_POINTS = 12
 
