@@ -3,6 +3,7 @@
 import json
 import os
 import tomllib
+from collections import Counter
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -63,8 +64,7 @@ def parse_json(text: str, source: str) -> Any:
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     table = dict(pairs)
     if len(table) < len(pairs):
-        keys = [key for key, _ in pairs]
-        raise ValueError(f"{next(key for key in table if keys.count(key) > 1)!r} is given twice")
+        raise ValueError(f"{Counter(key for key, _ in pairs).most_common(1)[0][0][:60]!r} is given twice")
     return table
 
 

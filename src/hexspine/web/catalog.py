@@ -115,7 +115,7 @@ class _Form:
             return {
                 "kind": "tables" if items else "table",
                 "fields": self._subfields(records),
-                "named": len(options) > 1,
+                "named": len(options) > 1 and len(records) == 1,
             }
         if items and "enum" in items:
             return {"kind": "words", "words": items["enum"]}

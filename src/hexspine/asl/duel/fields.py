@@ -40,7 +40,7 @@ class DuelFields(Question):
 
     range: int | None = Field(None, ge=0, le=999, description="In hexes")
     attacker: GivenSide = Field(
-        description="The moving vehicle's shot or fire, as { gun = 'PSW 234/2', firer = 'CE non-stopped' }, or its name"
+        description="The moving vehicle's shot or fire, as { gun = 'PzKpfw IVH', firer = 'non-stopped' }, or its name"
     )
     defender: GivenSide = Field(description="The Defensive First Fire that it tries to beat, in the same way")
     hindrance: int = Field(0, ge=0, le=20, description="The total of LOS hindrances and smoke")

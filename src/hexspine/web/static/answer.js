@@ -16,7 +16,10 @@ export function verdict(view, question) {
     const field = question.fields.find((/** @type {any} */ each) => each.name === path);
     const isUnfinished = field && view.problem.startsWith(`${path}: is required`);
     return isUnfinished
-      ? [h("p", { class: "needed long" }, `Next: ${field.label}`), h("p", { class: "aside" }, field.help)]
+      ? [
+          h("p", { class: "needed long" }, `Next: ${field.label}`),
+          h("p", { class: "aside" }, field.fields ? question.help : field.help),
+        ]
       : [
           h("p", { class: "needed long" }, view.problem.includes("is required") ? "More is needed" : "Not understood"),
           h("p", {}, view.problem),

@@ -88,7 +88,10 @@ function drawChoices() {
     fields.rules = event.target.value;
     ask();
   };
-  const onQuestion = (/** @type {any} */ event) => open({ question: event.target.value });
+  const onQuestion = (/** @type {any} */ event) => {
+    open({ question: event.target.value });
+    scrollTo(0, 0);
+  };
   const onclick = () => open({ question: fields.question, ...(fields.rules && { rules: fields.rules }) });
   fill(
     part("choosing"),
@@ -97,7 +100,7 @@ function drawChoices() {
       h(
         "select",
         { "aria-label": "Rules", onchange: onRules },
-        ruleSets.map((name) => h("option", { value: name, selected: name === fields.rules }, `${name} rules`)),
+        ruleSets.map((name) => h("option", { value: name, selected: name === fields.rules }, name)),
       ),
     h("button", { type: "button", class: "button", "data-key": "new", onclick }, "New"),
   );

@@ -224,9 +224,16 @@ const KINDS = {
 
   table(field, value, onChange, catalog, id) {
     const values = typeof value === "object" ? { ...value } : {};
-    const name = typeof value === "string" && textBox(value, id, onChange);
     const report = () => onChange(Object.keys(values).length ? { ...values } : undefined);
-    return name || controls(field.fields, values, report, catalog);
+    const parts = h("div", { hidden: typeof value === "string" }, controls(field.fields, values, report, catalog));
+    const onName = (/** @type {string | undefined} */ name) => {
+      parts.hidden = Boolean(name);
+      if (name) onChange(name);
+      else report();
+    };
+    const isNamed = field.named || typeof value === "string";
+    const more = { placeholder: "Or the name of a saved one" };
+    return [parts, isNamed && textBox(typeof value === "string" ? value : "", id, onName, more)];
   },
 
   tables(field, value, onChange, catalog) {
