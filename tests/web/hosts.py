@@ -28,6 +28,11 @@ _READY = """async () => {
         setTimeout(() => reject(new Error("Python is not ready after two minutes")), 120_000);
     });
 }"""
+_KEPT = """() => new Promise((resolve, reject) => {
+    if (navigator.serviceWorker.controller) resolve();
+    navigator.serviceWorker.addEventListener("controllerchange", () => resolve());
+    setTimeout(() => reject(new Error("the site is not kept on the device after two minutes")), 120_000);
+})"""
 
 
 @contextmanager
@@ -41,6 +46,11 @@ def chromium():
 def until_ready(page):
     """Wait until the page's Python can answer."""
     page.evaluate(_READY)
+
+
+def until_kept(page):
+    """Wait until the static site no longer needs its host."""
+    page.evaluate(_KEPT)
 
 
 @contextmanager

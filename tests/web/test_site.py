@@ -25,15 +25,13 @@ CALL = """async ([route, body]) =>
 LOAD = """async (files) => (await import("./engine.js"))
     .loadFiles(Object.entries(files).map(([name, text]) => new File([text], name)))
     .catch((error) => error.message)"""
-KEPT = """async () => {
-    await navigator.serviceWorker.ready;
-    while (!navigator.serviceWorker.controller) await new Promise((resolve) => setTimeout(resolve, 50));
-}"""
 UPGRADE = """async () => {
     const registration = await navigator.serviceWorker.ready;
     await registration.update();
     const next = registration.installing ?? registration.waiting ?? registration.active;
-    while (!["activated", "redundant"].includes(next.state)) await new Promise((resolve) => setTimeout(resolve, 50));
+    for (let tries = 0; tries < 1200 && !["activated", "redundant"].includes(next.state); tries++) {
+        await new Promise((resolve) => setTimeout(resolve, 100));
+    }
     return next.state;
 }"""
 
@@ -126,11 +124,20 @@ def test_the_site_has_bytecode_and_its_icons(site_folder):
     assert all((site_folder / icon["src"]).is_file() for icon in icons)
 
 
+def test_the_site_can_be_installed(new_page, static):
+    page = new_page()
+    page.goto(static)
+    manifest = page.context.new_cdp_session(page).send("Page.getAppManifest")
+    assert manifest["errors"] == []
+    assert manifest["manifest"]["startUrl"] == manifest["manifest"]["scope"] == static
+    assert manifest["manifest"]["display"] == "kStandalone"
+
+
 def test_a_reload_with_the_network_off_still_answers(new_page, site_folder):
     page = new_page()
     with hosts.hosting(site_folder.parent) as address:
         page.goto(f"{address}{site_folder.name}/")
-        page.evaluate(KEPT)
+        hosts.until_kept(page)
     page.context.set_offline(True)
     page.reload()
     hosts.until_ready(page)
@@ -166,7 +173,7 @@ def test_an_upgrade_is_taken_whole_and_leaves_other_caches_alone(new_page, site_
     page = new_page()
     with hosts.hosting(folder.parent) as address:
         page.goto(f"{address}referee/")
-        page.evaluate(KEPT)
+        hosts.until_kept(page)
         (first,) = page.evaluate("caches.keys()")
         others = ["another app", f"hexspine {address}referee/beta/ 1", f"hexspine {address} 1"]
         page.evaluate("(names) => Promise.all(names.map((name) => caches.open(name)))", others)

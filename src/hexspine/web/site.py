@@ -23,7 +23,12 @@ STATIC = PACKAGE / "web" / "static"
 RECORD = ".hexspine-site.json"
 """Names the files that were written, with their hashes. Only those are ever replaced or removed."""
 
+_READ = ("packages.zip", "catalog.json")
+"""What the worker reads, besides Pyodide."""
 _POLICY = "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'none'"
+_HEAD = f"""<meta name="engine" content="pyodide">
+    <meta http-equiv="Content-Security-Policy" content="{_POLICY}">
+    <link rel="apple-touch-icon" href="icon-192.png">"""
 _CATALOG = """
 import sys
 from hexspine.web.api import handle
@@ -53,9 +58,9 @@ def site_files(runtime: Runtime, say: Callable[[str], None]) -> dict[str, bytes]
     site["index.html"] = _replaced(
         site["index.html"],
         r'<meta name="engine" content="server"\s*/?>',
-        f'<meta name="engine" content="pyodide">\n<meta http-equiv="Content-Security-Policy" content="{_POLICY}">',
+        _HEAD,
     )
-    sizes = {name: len(site[name]) for name in [*runtime.pyodide, "packages.zip"] if not name.endswith(".js")}
+    sizes = {name: len(site[name]) for name in [*runtime.pyodide, *_READ] if not name.endswith(".js")}
     site["worker.js"] = _replaced(site["worker.js"], r"const SIZES = \{\};", f"const SIZES = {json.dumps(sizes)};")
     site["sw.js"] = service_worker(site)
     return site

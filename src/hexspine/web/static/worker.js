@@ -13,7 +13,7 @@ const MAX_FILES = 1000;
 const FIRST_SHOT = { question: "asl.shot", gun: "PaK 38", at: "T-34 M41", range: 8, target_facing: "side" };
 
 /** @typedef {{status: number, text: string}} Reply */
-/** @typedef {{pyodide: any, api: any, device: any}} Python */
+/** @typedef {{pyodide: any, api: any, device: any, builtIn: string}} Python */
 
 /**
  * @param {string} text
@@ -87,6 +87,7 @@ async function start() {
     pyodide,
     api: pyodide.pyimport("hexspine.web.api"),
     device: pyodide.pyimport("hexspine.web.device"),
+    builtIn: await (await fetch(address("catalog.json"))).text(),
   };
 
   report("Trying a first shot", 0.85);
@@ -123,7 +124,10 @@ function replyOf(pair) {
  * @param {string} route
  * @param {string} text
  */
-function call({ pyodide, api }, route, text) {
+function call({ pyodide, api, builtIn }, route, text) {
+  // Making the catalog builds every game's questions, which would hold up the first tap.
+  const hasOwnFiles = pyodide.FS.readdir(HOME).some((/** @type {string} */ name) => !name.startsWith("."));
+  if (route === "catalog" && !hasOwnFiles) return { status: 200, text: builtIn };
   const view = pyodide.toPy(new TextEncoder().encode(text));
   const body = view.tobytes();
   try {

@@ -1,0 +1,76 @@
+"""The real page in Chromium at a phone's size, served and static. Needs Chromium and npm."""
+
+import gzip
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from benchmarks.measuring import Row
+from tests.web import hosts
+
+SHOT = {"question": "asl.shot", "gun": "PaK 38", "at": "T-34 M41", "range": 1, "target_facing": "side"}
+TAPS = 30
+"""Each adds a hex to the range, so no question is asked twice."""
+
+ANSWERED = '#verdict[aria-busy="false"]'
+TAP = """() => new Promise((resolve) => {
+    const verdict = document.getElementById("verdict");
+    const start = performance.now();
+    document.querySelector('[data-field="range"] .stepper button:last-child').click();
+    new MutationObserver((_, observer) => {
+        if (verdict.ariaBusy !== "false") return;
+        observer.disconnect();
+        requestAnimationFrame(() => setTimeout(() => resolve([performance.now() - start, verdict.textContent])));
+    }).observe(verdict, { attributes: true });
+})"""
+
+
+def _phone(browser: Any) -> Any:
+    page = browser.new_context(viewport={"width": 360, "height": 740}).new_page()
+    page.set_default_timeout(120_000)
+    page.add_init_script(f"localStorage.setItem('hexspine.asking', {json.dumps(json.dumps({'fields': SHOT}))})")
+    return page
+
+
+def _seconds_until(page: Any, selector: str) -> float:
+    page.wait_for_selector(selector)
+    return float(page.evaluate("performance.now()")) / 1000
+
+
+def _taps(what: str, page: Any, limit: int) -> Row:
+    times, verdicts = zip(*(page.evaluate(TAP) for _ in range(TAPS)), strict=True)
+    if len(set(verdicts)) < 2 or not all("%" in verdict for verdict in verdicts):
+        raise RuntimeError(f"the taps were not answered: {verdicts[-1]}")
+    figure = f"{median(times):.0f} ms; slowest of {TAPS}, {max(times):.0f} ms"
+    return Row(what, figure, f"under {limit} ms", median(times) < limit)
+
+
+def rows() -> Iterator[Row]:
+    with TemporaryDirectory() as scratch, hosts.chromium() as browser:
+        with hosts.serving(Path(scratch, "home")) as address, _phone(browser) as page:
+            page.goto(address)
+            page.wait_for_selector(ANSWERED)
+            yield _taps("Page, served: a tap, until its answer is drawn", page, 100)
+
+        folder = Path(scratch, "site")
+        hosts.build_site(folder)
+        contents = [path.read_bytes() for path in folder.iterdir()]
+        size, packed = sum(map(len, contents)) / 1e6, sum(len(gzip.compress(one, 6)) for one in contents) / 1e6
+        yield Row("Static site: size", f"{size:.1f} MB; {packed:.1f} MB gzipped", "under 20 MB", size < 20)
+
+        page = _phone(browser)
+        with hosts.hosting(folder) as address:
+            page.goto(address)
+            form, answer = _seconds_until(page, '[data-field="range"]'), _seconds_until(page, ANSWERED)
+            hosts.until_kept(page)
+        figure = f"form in {form:.1f} s, answer in {answer:.1f} s"
+        yield Row("Static site: first visit, on loopback", figure, "under 15 s", answer < 15)
+        page.context.set_offline(True)
+        page.reload()
+        form, answer = _seconds_until(page, '[data-field="range"]'), _seconds_until(page, ANSWERED)
+        figure = f"form in {form:.1f} s, answer in {answer:.1f} s"
+        yield Row("Static site: a start with no network", figure, "under 15 s", answer < 15)
+        yield _taps("Page, offline: a tap, until its answer is drawn", page, 300)
