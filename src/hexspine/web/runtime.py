@@ -62,7 +62,7 @@ def read_runtime(folder: Path) -> Runtime:
             for member in archive
             if (name := member.name.removeprefix("package/")) in _SITE_NAMES and (file := archive.extractfile(member))
         }
-    libraries = {}
+    libraries: dict[str, bytes] = {}
     for content in contents.values():
         with ZipFile(BytesIO(content)) as wheel:
             libraries |= {name: wheel.read(name) for name in wheel.namelist() if not name.endswith("/")}
