@@ -55,7 +55,7 @@ class Action(Record):
 
 def read_state(state: object) -> Tonight:
     if state is None:
-        return Tonight(format=1)
+        return Tonight(format=1, crews=())
     if not isinstance(state, Mapping) or "format" not in state:
         raise MalformedError("this is not a game that hexspine saved")
     if state["format"] != FORMAT:
@@ -76,7 +76,8 @@ def filled(state: object, firer_id: str | None, target_id: str | None, fields: M
 
 def _set_up(now: Tonight, action: Action) -> Tonight:
     """Start a game, or correct the date, sides, turn or phase of the one in play."""
-    return now.but(asl=Scenario.read((now.asl.model_dump() if now.asl else {}) | action.changes))
+    game = Scenario.read((now.asl.model_dump() if now.asl else {}) | action.changes)
+    return now.but(asl=phases.skip(now.asl, game) if now.asl else game)
 
 
 def _add_crew(now: Tonight, action: Action) -> Tonight:

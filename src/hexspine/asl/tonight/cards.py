@@ -85,6 +85,7 @@ def status(game: Scenario, piece: Piece) -> list[str]:
         *(f"{member.listed.counter} malfunctioned" for member in piece.stack if member.malfunctioned),
         *(member.unit for member in piece.stack if member.listed.words & {"pinned", "broken", "berserk"}),
         {"working": "", "malfunctioned": "malfunctioned", "disabled": "gun disabled"}[piece.gun],
+        "check its crew" * piece.crew_in_doubt,
         _CREW[piece.crew] * (piece.crew != "ready"),
         *(label for name, label in _SWITCHES.items() if getattr(piece, name)),
         *(f"no {ammo}" for ammo in piece.depleted),
@@ -137,7 +138,10 @@ def _option(piece: Piece, label: str, pressed: bool | None, **changes: Any) -> T
 
 
 def _due(game: Scenario, piece: Piece) -> Table | None:
-    """The die that it has to roll, or may, in a Rally Phase."""
+    """What the player has to tell of it: its crew's fate, or the die that it rolls in a Rally Phase."""
+    if piece.crew_in_doubt and not piece.destroyed:
+        fates = [_option(piece, text, None, crew=state) for state, text in _CREW.items() if state not in _AFV_ONLY]
+        return {"label": "After that attack its crew is", "options": fates}
     if game.phase != "RPh" or piece.destroyed or piece.rolled:
         return None
     results: dict[str, Table]

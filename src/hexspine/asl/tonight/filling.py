@@ -159,6 +159,8 @@ def _marker_words(firer: Piece, is_shot: bool, phase: str, typed: Typed) -> set[
             return set()
     if marker == "none" or any(member.keeps_rof for member in firer.stack):
         return set()
+    if (phase, marker) == ("AFPh", "bounding-fire") and firer.kind != "vehicle" and not firer.fired_in:
+        return {"opportunity"}  # That is the counter of an Opportunity Firer who has yet to fire (A7.25).
     if phase in FIRST_FIRE or phase == "DFPh":
         if marker == "first-fire" or (marker == "final-fire" and phase != "DFPh"):
             return {marker}
@@ -290,7 +292,8 @@ def fill_in(
     return full
 
 
-_MAY_BE_IDLE = ("phase", "date", "san", "firer_san", "target_nation", "elr", "nation", "firer_elr", "acquired")
+_MAY_BE_IDLE = ("date", "san", "firer_san", "target_nation", "elr", "nation", "firer_elr", "acquired")
+"""The phase always stays, since the answer would otherwise say that it assumed Prep Fire."""
 
 
 def _substance(attack: Attack, charts: Charts) -> object:

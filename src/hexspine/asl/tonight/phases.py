@@ -18,6 +18,15 @@ def next_phase(game: Scenario) -> Scenario:
     return game.but(phase=PHASES[0], attacker=1 - game.attacker, turn=game.turn + game.attacker)
 
 
+def skip(before: Scenario, after: Scenario) -> Scenario:
+    """`after`, whose turn or phase was set by hand, without whatever would have come off on the way there."""
+    is_same_turn = (before.turn, before.attacker) == (after.turn, after.attacker)
+    pieces = after.pieces
+    for phase in PHASES[PHASES.index(before.phase) : PHASES.index(after.phase) if is_same_turn else None]:
+        pieces = tuple(_at_the_end_of(before.but(phase=phase), piece) for piece in pieces)
+    return after.but(pieces=pieces)
+
+
 def _at_the_end_of(game: Scenario, piece: Piece) -> Piece:
     phase, piece = game.phase, piece.but(last=None, rolled=False)
     if phase == "PFPh" and piece.fired_in:

@@ -73,6 +73,8 @@ def correct(game: Scenario, piece: Piece, changes: Mapping[str, Any]) -> Scenari
         if key in _FIXED or key not in Piece.model_fields:
             raise MalformedError(f"changes: {quoted(key)} is not a value that can be corrected")
     after = Piece.read(piece.model_dump() | dict(changes))
+    if "crew" in changes:
+        after = after.but(crew_in_doubt=False)
     if "marker" in changes:
         stack = tuple(member.but(keeps_rof=False) for member in after.stack)
         after = after.but(stack=stack, has_rof=False)

@@ -222,6 +222,7 @@ def _struck(target: Piece, attack: Attack, outcome: Outcome, left: list[str]) ->
         fate = facts.get("target_gun", "working")
         if fate != "destroyed" and outcome.result.affected:
             left.append(f"If the crew of the {target.label} is pinned, broken or lost, mark that on its card.")
+            target = target.but(crew_in_doubt=True)
         return target.but(destroyed=fate == "destroyed", gun=fate if fate == "malfunctioned" else target.gun)
     fate, crew = facts.get("vehicle"), facts.get("crew", facts.get("vehicle", ""))
     if fate in ("destroyed", "burning"):

@@ -94,6 +94,7 @@ class Piece(Changing):
     low_ammo: bool = False
     gun: Literal["working", "malfunctioned", "disabled"] = "working"
     crew: CrewState = "ready"
+    crew_in_doubt: bool = Field(False, description="A Gun's crew took a result that the player has yet to enter")
     stun_marker: bool = False
     recalled: bool = False
     immobilized: bool = False

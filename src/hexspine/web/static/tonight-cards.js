@@ -116,7 +116,8 @@ function pieceCard(piece, desk) {
         "div",
         { class: "tonight-standing" },
         h("ul", {}, badges),
-        fire && button(fire.label, shoot, { class: fire.again ? "button primary" : "button", "data-key": `${id} fire` }),
+        fire &&
+          button(fire.label, shoot, { class: fire.again ? "button primary" : "button", "data-key": `${id} fire` }),
       ),
     piece.due && choices(id, piece.due, desk),
   );
@@ -144,7 +145,7 @@ export function crewCard(crew, desk) {
     h("p", { class: "tonight-verdict", role: "status" }, verdict),
     h("p", { class: "muted" }, rest.join(" ")),
     orders("This turn", crew.choices),
-    crew.events.length > 0 && desk.fold(id, "Something befalls it", () => orders("Between turns", crew.events)),
+    crew.events.length > 0 && desk.fold(id, "Casualties and mishaps", () => orders("Between turns", crew.events)),
     h(
       "div",
       { class: "row" },

@@ -10,7 +10,10 @@ const MONTHS = "January February March April May June July August September Octo
 const YEARS = Array.from({ length: 18 }, (_, place) => String(1936 + place));
 
 const range = (/** @type {number} */ low, /** @type {number} */ high) =>
-  Array.from({ length: high - low + 1 }, (_, place) => /** @type {[number, string]} */ ([low + place, `${low + place}`]));
+  Array.from(
+    { length: high - low + 1 },
+    (_, place) => /** @type {[number, string]} */ ([low + place, `${low + place}`]),
+  );
 
 /**
  * @param {string} label
@@ -32,7 +35,9 @@ function menu(label, options, value, onChange) {
  * @param {Desk} desk
  */
 export function setUpForm(game, nations, phases, desk) {
-  const { pieces: _, ...values } = structuredClone(game ?? { date: "", sides: [{ nation: "german" }, { nation: "russian" }] });
+  const { pieces: _, ...values } = structuredClone(
+    game ?? { date: "", sides: [{ nation: "german" }, { nation: "russian" }] },
+  );
   let [year, month = ""] = values.date.split("-");
   /** @type {(label: string, options: [any, string][], record: any, key: string, usual?: any) => HTMLElement} */
   const bound = (label, options, record, key, usual = null) =>
@@ -105,7 +110,7 @@ export function addingForm(side, catalog, desk) {
   const add = async () => {
     if (!text || !(await desk.send({ type: "add", side, text: [text].flat().join(" ") }))) return;
     draw();
-    form.querySelector("input").focus({ preventScroll: true });
+    form.querySelector(":scope > .button").focus({ preventScroll: true });
   };
   const draw = () => {
     text = undefined;

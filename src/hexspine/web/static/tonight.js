@@ -1,5 +1,6 @@
 /** Tonight's game: keeps the state on this device, and sends each action to Python, which has every rule. */
 
+import { open } from "./asking.js";
 import { download, fill, h, keep, recall } from "./dom.js";
 import { call } from "./engine.js";
 import { button, crewCard, phaseCard, sideColumn } from "./tonight-cards.js";
@@ -16,6 +17,7 @@ let earlier = recall("tonight-undo", []);
 const listeners = [];
 /** @type {Promise<any>} Actions take turns, so that each starts from the state that the last one left. */
 let queue = Promise.resolve();
+let redraw = () => {};
 
 export const tonightState = () => now.state;
 export const tonightView = () => now.view;
@@ -45,15 +47,15 @@ async function perform(action) {
   const changed = JSON.stringify(reply.state) !== JSON.stringify(now.state);
   if (undoing) earlier = earlier.slice(0, -1);
   else if (changed && action.type !== "look") earlier = [...earlier, now.state].slice(-MOST_UNDONE);
-  const isSame = JSON.stringify(reply) === JSON.stringify(now);
+  const looksTheSame = JSON.stringify(reply.view?.roster) === JSON.stringify(now.view?.roster);
   now = reply;
+  redraw();
+  if (action.type !== "look" || !looksTheSame) announce();
   try {
-    if (!isSame || undoing) {
-      keep("tonight", now);
-      keep("tonight-undo", earlier);
-    }
-  } finally {
-    if (!isSame || action.type !== "look") announce();
+    keep("tonight", now);
+    keep("tonight-undo", earlier);
+  } catch {
+    throw new Error("That is done, but this device could not store it. Export the game before leaving the page.");
   }
   return now.view;
 }
@@ -66,6 +68,7 @@ addEventListener("storage", (event) => {
   if (!event.key?.startsWith("hexspine.tonight")) return;
   now = recall("tonight", now);
   earlier = recall("tonight-undo", []);
+  redraw();
   announce();
 });
 
@@ -90,7 +93,10 @@ export function mountTonight(element, catalog, ask) {
 
   /** @type {import("./tonight-cards.js").Desk} */
   const desk = {
-    ask,
+    ask(fields, picked) {
+      ask(fields, picked);
+      if (picked) open(fields, picked);
+    },
     async send(action, about = "") {
       try {
         await act(action);
@@ -187,7 +193,7 @@ export function mountTonight(element, catalog, ask) {
   }
 
   fill(element, body, chooser, problem);
-  onTonight(draw);
+  redraw = draw;
   draw();
   desk.send({ type: "look" });
 }
