@@ -2,6 +2,7 @@
 
 import compileall
 import os
+import shlex
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -10,20 +11,7 @@ from pathlib import Path
 import hexspine
 from benchmarks.measuring import Row, milliseconds
 
-SHOT = [
-    "asl",
-    "shot",
-    "--gun",
-    "PaK 38",
-    "--at",
-    "T-34 M41",
-    "--range",
-    "8",
-    "--target-facing",
-    "side",
-    "--hexspines",
-    "1",
-]
+SHOT = shlex.split('asl shot --gun "PaK 38" --at "T-34 M41" --range 8 --target-facing side --hexspines 1')
 EMPTY = """
 import cyclopts, platformdirs, pydantic, rich.console
 

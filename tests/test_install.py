@@ -1,6 +1,7 @@
 """The package works once installed, away from the checkout."""
 
 import os
+import shlex
 import shutil
 import subprocess
 import sys
@@ -9,20 +10,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
-SHOT = [
-    "asl",
-    "shot",
-    "--gun",
-    "PaK 38",
-    "--at",
-    "T-34 M41",
-    "--range",
-    "8",
-    "--target-facing",
-    "side",
-    "--hexspines",
-    "1",
-]
+SHOT = shlex.split('asl shot --gun "PaK 38" --at "T-34 M41" --range 8 --target-facing side --hexspines 1')
 PIP = [sys.executable, "-m", "pip", "--disable-pip-version-check", "--quiet"]
 
 

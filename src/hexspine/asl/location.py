@@ -1,5 +1,6 @@
 """One IFT roll against everything in a Location: a vehicle, a Gun and infantry (A7.3, C1.55, C3.74, C11)."""
 
+from collections.abc import Callable
 from typing import Any, Literal, NamedTuple
 
 from hexspine.asl.charts import Column
@@ -7,13 +8,15 @@ from hexspine.asl.infantry.morale import Nerve
 from hexspine.asl.infantry.stack import (
     ELIMINATED,
     Blow,
+    Losses,
     Stack,
     allot,
     blow_of,
+    check_for_leaders,
     leaders_blows,
     leaders_in,
     picks,
-    suffer,
+    take_blows,
 )
 from hexspine.asl.vehicles.damage import (
     Condition,
@@ -241,11 +244,23 @@ def strike(
     return Struck(struck.affected, location, vehicle, *struck[3:]) if vehicle else struck
 
 
-def settle(dice: Dice, struck: Struck, stack: Stack, nerve: Nerve) -> Aftermath:
-    """The infantry take their blows."""
-    affected, location, vehicle, gun, on_leaders, unseen = struck
-    (units,) = dice.call(suffer, stack, on_leaders, Group(unseen[:-1]), nerve) if any(stack) else (hide_all(stack),)
-    return Aftermath(affected, location, vehicle, gun, Group([*units, unseen[-1]]))
+def settle(dice: Dice, stack: Stack, nerve: Nerve, attack: Callable[..., Struck], *args: Any) -> Aftermath:
+    """Make the attack, and have the infantry take its blows.
+
+    The checks for a lost leader come apart from the rest, so that all the ways of losing him merge before them.
+    """
+    affected, location, vehicle, gun, losses, unseen = dice.call(_land_blows, stack, nerve, attack, args)
+    return Aftermath(affected, location, vehicle, gun, check_for_leaders(dice, stack, losses, unseen, nerve))
+
+
+def _land_blows(
+    dice: Dice, stack: Stack, nerve: Nerve, attack: Callable[..., Struck], args: tuple[Any, ...]
+) -> tuple[bool, str, Condition | None, str | None, Losses, Group[Any]]:
+    affected, location, vehicle, gun, on_leaders, unseen = dice.call(attack, *args)
+    losses, units = Losses(), hide_all(stack)
+    if any(stack):
+        losses, units = dice.call(take_blows, stack, on_leaders, Group(unseen[:-1]), nerve)
+    return affected, location, vehicle, gun, losses, Group([*units, unseen[-1]])
 
 
 def total_and_turret(faces: Faces) -> tuple[int, bool]:

@@ -104,8 +104,8 @@ def _take_effect(
         dice.tell("an Original {} on the vehicle itself: {}", original, "no effect" if damage == "none" else damage)
         occupants = occupants._replace(vehicle=dice.call(take_damage, vehicle, damage, setting.crew))
         dice.about(None)
-    struck = dice.call(strike, original, turret, effect.on_vehicle, effect.blasts, occupants, setting)
-    return settle(dice, struck, occupants.units, setting.nerve)
+    reading = (original, turret, effect.on_vehicle, effect.blasts)
+    return settle(dice, occupants.units, setting.nerve, strike, *reading, occupants, setting)
 
 
 def _residual_in_words(_: Faces, residue: Residue, read: Read, upkeep: Upkeep) -> str:

@@ -3,7 +3,7 @@
 Leaders bear on everyone else, so the solver follows them openly. The rest are unseen, and cost it little.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from hexspine.asl.infantry.morale import (
     Nerve,
@@ -100,25 +100,52 @@ def leaders_blows(dice: Dice, stack: Stack, results: tuple[str, ...], picked: tu
     return tuple([blow_of(dice, chosen, result) if leads else NOTHING for leads, chosen, result in each])
 
 
+class Losses(NamedTuple):
+    """What has become of the leaders, so far as the others must check for it."""
+
+    aftermaths: tuple[_Aftermath | None, ...] = ()
+    """One for each leader, by seniority."""
+    juniors: tuple[tuple[int, Unit], ...] = ()
+    """The leaders who must check for a senior, with their places."""
+
+
 def suffer(
     dice: Dice, stack: Stack, on_leaders: tuple[Blow, ...], blows: Group[Blow], nerve: Nerve
 ) -> tuple[Group[Unit | None]]:
     """Every unit takes its blow: leaders first, then the rest as listed, then any checks for a lost leader."""
-    places, leaders, blows_on_them = dice.once(_by_seniority, stack, on_leaders)
+    losses, units = dice.call(take_blows, stack, on_leaders, blows, nerve)
+    return (check_for_leaders(dice, stack, losses, units, nerve),)
+
+
+def take_blows(
+    dice: Dice, stack: Stack, on_leaders: tuple[Blow, ...], blows: Group[Blow], nerve: Nerve
+) -> tuple[Losses, Group[Unit | None]]:
+    places, leaders = dice.once(_by_seniority, stack)
+    blows_on_them = tuple([on_leaders[place] for place in places])
     leadership, aftermaths, juniors, after = dice.call(_leaders_take, places, leaders, blows_on_them, nerve)
     units: dict[int, Unseen[Unit]] = dict(zip(places, after, strict=True))
     for place, unit in enumerate(stack):
         if unit and place not in units:
             dice.about(place)
             units[place] = dice.aside(_take, blows[place], unit, leadership, nerve)
+    dice.about(None)
+    losses = Losses(aftermaths, juniors) if any(aftermaths) else Losses()
+    return losses, Group([units.get(place) or hide(None) for place in range(len(stack))])
 
-    followed = dict(juniors)
-    for place, leader, aftermath in zip(places, leaders, aftermaths, strict=True):
+
+def check_for_leaders(dice: Dice, stack: Stack, losses: Losses, after: Group[Any], nerve: Nerve) -> Group[Any]:
+    """The checks that follow a leader's loss. Members of `after` beyond the stack are left as they are."""
+    if not losses.aftermaths:
+        return after
+    places, leaders = dice.once(_by_seniority, stack)
+    order = [*places, *(place for place, unit in enumerate(stack) if unit and place not in places)]
+    units, followed = list(after), dict(losses.juniors)
+    for place, leader, aftermath in zip(places, leaders, losses.aftermaths, strict=True):
         if place in followed:
             aftermath = aftermath_of(leader, followed[place])
         if not aftermath:
             continue
-        for other in [other for other in units if other != place]:
+        for other in [other for other in order if other != place]:
             dice.about(other)
             if other in followed:
                 followed[other] = dice.call(follow_leader, followed[other], aftermath, nerve)
@@ -126,16 +153,16 @@ def suffer(
             else:
                 units[other] = dice.aside(follow_leader, units[other], aftermath, nerve)
     dice.about(None)
-    return (Group([units.get(place) or hide(None) for place in range(len(stack))]),)
+    return Group(units)
 
 
-def _by_seniority(stack: Stack, blows: tuple[Blow, ...]) -> tuple[tuple[int, ...], tuple[Unit, ...], tuple[Blow, ...]]:
-    """The leaders' places, themselves and their blows, in the order in which they check."""
+def _by_seniority(stack: Stack) -> tuple[tuple[int, ...], tuple[Unit, ...]]:
+    """The leaders' places and themselves, in the order in which they check."""
     leaders = {place: unit for place, unit in enumerate(stack) if unit and unit.is_leader and not unit.is_gone}
     places = sorted(
         leaders, key=lambda place: ("commissar" not in leaders[place].counter.traits, -leaders[place].morale)
     )
-    return tuple(places), tuple(leaders[place] for place in places), tuple(blows[place] for place in places)
+    return tuple(places), tuple(leaders[place] for place in places)
 
 
 def _leaders_take(

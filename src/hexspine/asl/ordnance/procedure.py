@@ -141,8 +141,7 @@ def _sweep(dice: Dice, original: int, shelling: Shelling, occupants: Occupants, 
     """Canister and IFE, whose one roll is read against everything there."""
     on_vehicle = shelling.on_vehicle and shelling.on_vehicle[0]
     blasts = tuple([ordinary for ordinary, _ in shelling.blasts])
-    struck = dice.call(strike, original, False, on_vehicle, blasts, occupants, setting)
-    return settle(dice, struck, occupants.units, setting.nerve)
+    return settle(dice, occupants.units, setting.nerve, strike, original, False, on_vehicle, blasts, occupants, setting)
 
 
 def take_effect(
@@ -151,12 +150,8 @@ def take_effect(
     vehicle = occupants.vehicle
     location = "none" if not vehicle or hit.grades[0] == "miss" else "turret" if hit.turret else "hull"
     if isinstance(effect, Shelling | Smoke):
-        struck = (
-            dice.call(_shell, hit, effect, occupants, setting)
-            if isinstance(effect, Shelling)
-            else _smoke(dice, hit, effect, occupants, setting)
-        )
-        after = settle(dice, struck, occupants.units, setting.nerve)
+        attack = _shell if isinstance(effect, Shelling) else _smoke
+        after = settle(dice, occupants.units, setting.nerve, attack, hit, effect, occupants, setting)
         return after._replace(location=location) if after.location == "none" else after
     if vehicle and effect:
         critical = hit.grades[0] == "critical"
