@@ -139,3 +139,57 @@ def test_a_piece_named_script_stays_text(page):
     page.get_by_role("tab", name="Recent").click()
     expect(page.get_by_role("link", name=name)).to_be_visible()
     expect(page.locator("main script, main img")).to_have_count(0)
+
+
+def follow(page, **more):
+    fields = {"question": "asl.shot", "gun": "PaK 38", "at": "T-34 M41", "range": 8, "target_facing": "side"} | more
+    page.evaluate("q => { location.hash = new URLSearchParams({ q }) }", json.dumps(fields))
+
+
+def test_the_order_of_ammunition_is_shown_and_a_folded_field_that_is_needed_is_a_tap_away(page):
+    follow(page, ammo="APCR")
+    expect(page.locator(".needed")).to_have_text("Next: Date")
+    thumb = Thumb(page)
+    thumb.chip("ammo", "AP")
+    expect(thumb.field("ammo")).to_contain_text("Tries APCR, then AP")
+    page.get_by_role("button", name="Go there").click()
+    page.keyboard.type("1942-07")
+    expect(page.locator("#verdict")).to_contain_text("There is APCR")
+
+
+def test_the_pad_stays_under_the_thumb_and_a_tap_too_many_costs_no_dice(page):
+    follow(page, hexspines=1)
+    expect(page.locator(".needed")).to_have_text(NEEDED)
+    expect(page.get_by_role("alert")).to_have_count(0)
+    page.get_by_role("button", name="Dice", exact=True).click()
+    top = page.locator(".pad").bounding_box()["y"]
+    page.get_by_role("button", name="colored die 5").click()
+    expect(page.get_by_role("button", name="white die 5")).to_be_visible()
+    assert abs(page.locator(".pad").bounding_box()["y"] - top) < 2
+    page.get_by_role("button", name="white die 5").evaluate("die => { die.click(); die.click(); }")
+    expect(page.locator("#verdict[aria-busy=false]")).to_contain_text("With the dice 5,5")
+    page.get_by_role("button", name="New roll").click()
+    expect(page.locator(".needed")).to_have_text(NEEDED)
+
+
+def test_a_value_from_a_link_that_has_no_control_can_be_removed(page):
+    follow(page, hexspines=1, target_units="4-4-7")
+    page.get_by_role("button", name="Remove target_units").click()
+    expect(page.locator("#form")).not_to_contain_text("Also given")
+    expect(page.locator(".needed")).to_have_text(NEEDED)
+
+
+def test_a_finished_ruling_is_kept_when_a_change_clears_its_dice(page):
+    follow(page, dice=[4, 3, 1, 2])
+    expect(page.locator("#verdict")).to_contain_text("is burning")
+    Thumb(page).chip("hexspines", "2")
+    expect(page.get_by_role("alert")).to_contain_text("cleared")
+    page.get_by_role("tab", name="Recent").click()
+    expect(page.locator(".ruling")).to_have_count(2)
+    expect(page.locator(".ruling").last).to_contain_text("is burning")
+
+
+def test_a_duel_asks_for_the_range_that_its_sides_share(page):
+    duel = {"question": "asl.duel", "attacker": {"gun": "T-34 M41"}, "defender": {"gun": "PaK 38"}}
+    page.evaluate("q => { location.hash = new URLSearchParams({ q }) }", json.dumps(duel))
+    expect(page.locator(".needed")).to_have_text("Next: Range")

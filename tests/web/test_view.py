@@ -81,6 +81,7 @@ def test_rolling_the_rest_keeps_the_dice_that_were_entered():
     ("fields", "hidden", "shown"),
     [
         (SHOT, "elr", "target_facing"),
+        (SHOT, "firer.BU", "firer.low-ammo"),
         (SHOT, "ammo.canister", "ammo.APCR"),
         (SHOT | {"at": "4-4-7"}, "target_facing", "elr"),
         ({"question": "stargrunt.fire", "weapon": "SLAM/3"}, "firing", "spread"),
@@ -89,3 +90,39 @@ def test_rolling_the_rest_keeps_the_dice_that_were_entered():
 def test_only_the_fields_that_apply_are_shown(fields, hidden, shown):
     view = call("view", fields=fields)
     assert hidden in view["hidden"] and shown not in view["hidden"]
+
+
+def words_by_total(**fields):
+    return {sum(cell["dice"]): cell["tag"] for cell in call("view", fields=fields)["grid"]}
+
+
+def test_the_grid_of_close_combat_does_not_take_infiltration_for_a_pin():
+    words = words_by_total(question="asl.close-combat", attackers="4-6-7", defenders="4-4-7")
+    assert [words[total] for total in (2, 4, 5, 6, 12)] == ["kill", "kill", "CR", "–", "–"]
+
+
+def test_the_grid_of_a_rally_and_of_a_push():
+    words = words_by_total(question="asl.rally", units="4-6-7 broken 9-1")
+    assert [words[total] for total in (8, 9, 12)] == ["rally", "stays", "Fate"]
+    words = words_by_total(question="asl.push", gun="PaK 38")
+    assert [words[total] for total in (7, 8, 9)] == ["enters", "stops", "stays"]
+
+
+def test_the_grid_has_what_a_crew_suffers_behind_its_gunshield():
+    words = words_by_total(
+        **SHOT | {"at": ["PaK 38", "2-2-8"], "target_facing": "front", "hexspines": 0, "dice": [2, 2]}
+    )
+    assert [words[total] for total in range(2, 9)] == ["1KIA", "K/2", "1MC", "NMC", "PTC", "–", "–"]
+
+
+def test_the_grid_has_both_results_of_a_critical_hit_on_part_of_a_stack():
+    words = words_by_total(question="asl.shot", gun="PaK 38", at="4-4-7 8-1", range=8, dice=[1, 2, 1, 3])
+    assert [words[total] for total in (4, 9, 11)] == ["2MC 3MC", "– NMC", "–"]
+
+
+def test_the_firers_are_the_first_location_of_a_fire_group():
+    fire = {"question": "asl.fire", "at": "4-4-7", "range": 2}
+    first, second = {"firers": "4-6-7 LMG"}, {"firers": "4-6-7", "range": 3}
+    view = call("view", fields=fire | first | {"group": [second]})
+    assert view["fields"] == fire | {"group": [first, second]}
+    assert "the 8 column" in view["headline"][0]

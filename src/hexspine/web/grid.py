@@ -23,12 +23,24 @@ _VERDICTS = [
         (r": a hit on the (?:\w+ )?hull", "hull", 2),
         (r": a hit", "hit", 2),
         (r": a miss|which is covered", "miss", 0),
+        (r"kill number -?\d+: eliminated|sniper is eliminated", "kill", 3),
+        (r"a Partial Kill", "CR", 2),
+        (r"kill number -?\d+: no effect", "–", 0),
+        (r"is Fate", "Fate", 1),
+        (r": rallies", "rally", 2),
+        (r"stays broken|Gun does not move", "stays", 0),
+        (r"Gun enters the hex and stops", "stops", 1),
+        (r"Gun enters the hex", "enters", 2),
         (r"burning", "burns", 3),
         (r"(?::|vehicle is) destroyed", "kill", 3),
         (r"(?::|vehicle is) immobilized", "immob", 2),
         (r"possible Shock", "shock?", 1),
         (r": Shocked|place a Shock|vehicle is shocked", "shock", 2),
         (r"is stunned", "stun", 2),
+        (r"makes it no effect for the crew", "–", 0),
+        (r"makes it (\d+KIA|K/\d) for the crew", "", 3),
+        (r"makes it (\d+MC|NMC) for the crew", "", 2),
+        (r"makes it (PTC) for the crew", "", 1),
         (r"column: (\d+KIA|K/\d)", "", 3),
         (r"column: (\d+MC|NMC)", "", 2),
         (r"column: (PTC)", "", 1),
@@ -40,6 +52,7 @@ _VERDICTS = [
     )
 ]
 """The first pattern that the story has gives a cell its word, and its weight from 0 to 3."""
+_RESULT = re.compile(r"column: (no effect|[\w/]+)")
 _MARKS = ((re.compile("keeps ROF|ROF is kept"), "rof"), (re.compile("malfunctions;|for good|removed from"), "breaks"))
 
 
@@ -71,4 +84,7 @@ def _cell(faces: tuple[int, ...], says: list[str]) -> dict[str, Any]:
     found = ((match, tag, weight) for pattern, tag, weight in _VERDICTS if (match := pattern.search(story)))
     tag, weight = next(((tag or match[1], weight) for match, tag, weight in found), (str(sum(faces)), 0))
     marks = [mark for pattern, mark in _MARKS if pattern.search(story)]
+    results = dict.fromkeys(result.replace("no effect", "–") for result in _RESULT.findall(story))
+    if len(results) > 1:  # One DR is read on several columns, as when a Critical Hit strikes part of a stack.
+        tag = " ".join(results)
     return {"dice": faces, "tag": tag, "weight": weight, "marks": marks, "says": story}

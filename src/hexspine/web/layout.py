@@ -21,6 +21,12 @@ LABELS = {
     "asl.shot.firer": "The firer is",
     "asl.fire.firer": "The firers are",
     "asl.duel.firer": "It is",
+    "acquired": "Acquisition",
+    "mp_spent": "MP or MF spent there",
+    "mp_seen": "MP spent in LOS",
+    "firing": "Men firing",
+    "men": "Men fired at",
+    "group": "Other Locations in the fire group",
     "repeat": "Fire on while ROF lasts",
 }
 IN_VIEW = {
@@ -41,8 +47,9 @@ QUICK = {
     "stargrunt": {"range": (6, 12, 24, 36, 48, 60), "size": range(1, 6), "armor": range(6)},
     "imperium": {"range": (4, 8, 12, 16, 24, 40), "bs": range(1, 7), "toughness": range(2, 8)},
 }
-_SQUADS = ("4-6-7", "4-4-7", "6-6-6", "4-5-7", "2-4-7", "2-2-8", "9-2", "9-1", "8-1", "8-0", "7-0")
-STACK_WORDS = (*_SQUADS, "LMG", "MMG", "HMG", "broken", "pinned")
+_COMMONEST = ("4-6-7", "LMG", "4-4-7", "MMG", "6-6-6", "8-1", "2-2-8", "broken")
+STACK_WORDS = (*_COMMONEST, "4-5-7", "9-1", "2-4-7", "9-2", "HMG", "8-0", "pinned", "7-0")
+"""In two rows, column by column; a phone shows the commonest without scrolling."""
 
 
 def suggestions(question: str, book: Any) -> dict[str, list[str]]:
@@ -113,7 +120,7 @@ def _for_an_attack(question: str, fields: Mapping[str, Any]) -> list[str]:
     if question == "asl.fire":
         return hidden + _unless(
             (fields.get("vehicle_mgs"), "hexspines"),
-            (not fields.get("firers"), "firepower"),
+            (not fields.get("firers") and not fields.get("group"), "firepower"),
             (False, "firer.intensive firer.limbered firer.spotted firer.elite firer.low-ammo"),
         )
     if gun is None:
@@ -126,7 +133,7 @@ def _for_an_attack(question: str, fields: Mapping[str, Any]) -> list[str]:
         (gun.ife, "ife firer.spraying"),
         (gun.is_light_anti_tank or gun.kind == "RCL", "desperation"),
         (gun.on_vehicle and gun.mount != "NT", "hull_hexspines"),
-        (gun.on_vehicle, "firer.BU firer.CE firer.non-stopped firer.stun-marker firer.low-ammo firer.overrun"),
+        (gun.on_vehicle, "firer.BU firer.CE firer.non-stopped firer.stun-marker firer.overrun"),
         (gun.limbered, "firer.limbered"),
         (gun.kind == "MTR", "firer.spotted"),
         (gun.rof, "repeat"),

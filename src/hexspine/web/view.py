@@ -34,7 +34,7 @@ class _Request(Record):
 def view(body: Mapping[str, Any]) -> dict[str, Any]:
     """A question that is not yet whole has a `problem` in place of an answer, so that its form can still adapt."""
     request = _Request.read(body)
-    fields = request.fields
+    fields = _as_one_group(request.fields)
     name, _ = name_of(fields)
     reply: dict[str, Any] = {"fields": fields, "hidden": [], "offered": {}}
     try:
@@ -52,6 +52,14 @@ def view(body: Mapping[str, Any]) -> dict[str, Any]:
     dice = [face for rolled in answer.rolls for face in rolled.dice]
     fields = {**fields, "dice": dice} if dice else fields
     return reply | _shown(answer) | {"fields": fields, "grid": grid_of(answer, fields)}
+
+
+def _as_one_group(fields: dict[str, Any]) -> dict[str, Any]:
+    """On the form, a fire group grows from the firers who are already entered: they are its first Location."""
+    if not (fields.get("firers") and isinstance(fields.get("group"), list) and fields["group"]):
+        return fields
+    rest = {name: value for name, value in fields.items() if name != "firers"}
+    return rest | {"group": [{"firers": fields["firers"]}, *fields["group"]]}
 
 
 def _shown(answer: Answer) -> dict[str, Any]:

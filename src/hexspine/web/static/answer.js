@@ -5,24 +5,40 @@ import { h } from "./dom.js";
 
 const LONG_HEADLINE = 60;
 
+/** @param {string} name a field, which may be folded away */
+function goTo(name) {
+  const box = document.querySelector(`#form > [data-field=${name}], #form > details > [data-field=${name}]`);
+  box?.closest("details")?.setAttribute("open", "");
+  box?.removeAttribute("hidden");
+  box?.scrollIntoView();
+  /** @type {HTMLElement | null | undefined} */ (box?.querySelector("input, select, button"))?.focus();
+}
+
 /**
  * What stays in view.
  * @param {any} view
  * @param {any} question its entry in the catalog
+ * @param {() => void} clearDice
  */
-export function verdict(view, question) {
+export function verdict(view, question, clearDice) {
   if (view.problem) {
-    const path = view.problem.split(": ")[0];
-    const field = question.fields.find((/** @type {any} */ each) => each.name === path);
+    const named = (/** @type {any} */ within, /** @type {string} */ name) =>
+      within?.fields?.find((/** @type {any} */ each) => each.name === name);
+    const [outer, inner] = view.problem.split(": ");
+    // The two sides of a duel share its range, so a side that lacks one points there.
+    const shared = !named(named(question, outer), inner) && named(question, inner);
+    const field = shared || named(question, outer);
+    const path = shared ? `${outer}: ${inner}` : outer;
+    const way = field && h("button", { type: "button", onclick: () => goTo(field.name) }, "Go there");
     const isUnfinished = field && view.problem.startsWith(`${path}: is required`);
     return isUnfinished
       ? [
-          h("p", { class: "needed long" }, `Next: ${field.label}`),
+          h("div", { class: "beside" }, h("p", { class: "needed long" }, `Next: ${field.label}`), way),
           h("p", { class: "aside" }, field.fields ? question.help : field.help),
         ]
       : [
           h("p", { class: "needed long" }, view.problem.includes("is required") ? "More is needed" : "Not understood"),
-          h("p", {}, view.problem),
+          h("div", { class: "beside" }, h("p", {}, view.problem), way),
         ];
   }
   const upcoming = view.rolls.length > 0 && view.next;
@@ -36,6 +52,13 @@ export function verdict(view, question) {
     h("p", { class: needed.length > LONG_HEADLINE ? "needed long" : "needed" }, needed),
     [more, ...rest].map((line) => line && h("p", {}, line)),
     !view.rolls.length && view.assumed.length > 0 && h("p", { class: "aside" }, `Assumed: ${view.assumed.join("; ")}.`),
+    view.rolls.length > 0 &&
+      h(
+        "div",
+        { class: "beside" },
+        h("p", { class: "aside" }, `With the dice ${view.rolls.map((/** @type {any} */ r) => r.dice).join(" · ")}`),
+        h("button", { type: "button", onclick: clearDice }, "New roll"),
+      ),
     !view.refused &&
       h(
         "nav",
@@ -82,6 +105,8 @@ function steps(number) {
  */
 function card(title, items, draw) {
   const minor = items.filter((item) => item.minor);
+  const open = document.querySelector(`#${title.toLowerCase()} details[open]`) !== null;
+  const more = minor.length < items.length ? `${minor.length} more` : `Show all ${minor.length}`;
   return (
     items.length > 0 &&
     h(
@@ -89,7 +114,7 @@ function card(title, items, draw) {
       { class: "card", id: title.toLowerCase() },
       h("h2", { class: "muted" }, title),
       items.filter((item) => !item.minor).map(draw),
-      minor.length > 0 && h("details", {}, h("summary", {}, `${minor.length} more`), minor.map(draw)),
+      minor.length > 0 && h("details", { open: open || null }, h("summary", {}, more), minor.map(draw)),
     )
   );
 }

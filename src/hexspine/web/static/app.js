@@ -50,7 +50,7 @@ function followLink() {
     const link = linked();
     if (!link) return;
     const differs = `This link was made with rules version ${link.version}; it is answered here under ${catalog.version}.`;
-    open(link.fields, {}, link.version === catalog.version ? "" : differs);
+    open(link.fields, {}, !link.version || link.version === catalog.version ? "" : differs);
   } catch {
     open({ question: currentQuestion().question }, {}, "That link is damaged, so its question cannot be opened.");
   }

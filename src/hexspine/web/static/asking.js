@@ -26,6 +26,8 @@ let matter = "";
 let notice = "";
 let busy = false;
 let due = false;
+/** Whether the last change was to the dice. */
+let tapping = false;
 const tonightBox = h("div");
 
 const question = () => catalog.questions.find((/** @type {any} */ each) => each.name === fields.question);
@@ -33,7 +35,7 @@ const roster = () => (ATTACKS.includes(fields.question) && tonightView()?.roster
 
 /** The question as it was last answered, with whatever tonight's game added. */
 export function currentQuestion() {
-  return { ...(shown && (picked.firer || picked.target) ? shown.fields : fields) };
+  return { ...(shown && (picked.firer || picked.target || fields.group) ? shown.fields : fields) };
 }
 
 /** @param {any} known */
@@ -61,6 +63,7 @@ export function open(given, pieces = {}, warning = "") {
   notice = isKnown ? warning : "That link has no question that this version knows.";
   matter = String(Math.random());
   offered = "";
+  tapping = false;
   drawChoices();
   drawForm();
   ask();
@@ -86,6 +89,7 @@ function drawChoices() {
   const ruleSets = [...new Set([...own, ...(fields.rules ? [String(fields.rules)] : [])])];
   const onRules = (/** @type {any} */ event) => {
     fields.rules = event.target.value;
+    tapping = false;
     ask();
   };
   const onQuestion = (/** @type {any} */ event) => {
@@ -112,17 +116,22 @@ function drawForm(names = {}) {
   const onChange = (/** @type {any} */ field) => {
     if (field.kind === "piece" || field.kind === "stack") newMatter();
     notice = "";
+    tapping = false;
+    hideWhatCannotApply();
     ask();
+  };
+  const other = (/** @type {string} */ name) => {
+    const onclick = () => {
+      delete fields[name];
+      open(fields, picked);
+    };
+    const remove = h("button", { type: "button", class: "button", "aria-label": `Remove ${name}`, onclick }, "Remove");
+    return h("p", { class: "muted" }, `Also given: ${name} = ${JSON.stringify(fields[name])} `, remove);
   };
   const listed = ["question", "dice", "rules", ...own.map((/** @type {any} */ field) => field.name)];
   fill(tonightBox, tonightChips());
   const others = Object.keys(fields).filter((name) => !listed.includes(name));
-  fill(
-    part("form"),
-    tonightBox,
-    controls(own, fields, onChange, catalog),
-    others.map((name) => h("p", { class: "muted" }, `Also given: ${name} = ${JSON.stringify(fields[name])}`)),
-  );
+  fill(part("form"), tonightBox, controls(own, fields, onChange, catalog), others.map(other));
   hideWhatCannotApply();
 }
 
@@ -204,8 +213,13 @@ async function ask(roll = false) {
   clearTimeout(slow);
   busy = false;
   if (due) return ask();
+  if (view.problem?.startsWith("dice:") && tapping && fields.dice?.length > 1) {
+    // A tap that lands before the pad has changed must not cost the dice that came before it.
+    fields.dice = fields.dice.slice(0, -1);
+    return ask();
+  }
   if (view.problem?.startsWith("dice:") && fields.dice) {
-    delete fields.dice;
+    newMatter();
     notice = "The dice that were entered no longer fit, so they are cleared.";
     return ask();
   }
@@ -223,6 +237,8 @@ function show(view) {
   const setDice = (/** @type {number[]} */ dice) => {
     if (dice.length) fields.dice = dice;
     else delete fields.dice;
+    notice = "";
+    tapping = true;
     ask();
   };
   const hand = {
@@ -230,17 +246,39 @@ function show(view) {
     takeBack: () => setDice((fields.dice ?? []).slice(0, -1)),
     clear: () => {
       newMatter();
-      ask();
+      setDice([]);
     },
     rollTheRest: () => ask(true),
     afterward: picked.firer && recordButton(view),
   };
-  fill(part("verdict"), notice && h("p", { role: "alert" }, `⚠ ${notice}`), verdict(view, question()));
-  fill(part("answer"), details(view, hand, shareButton(view.fields, catalog.version)));
+  fill(part("verdict"), notice && h("p", { role: "alert" }, `⚠ ${notice}`), verdict(view, question(), hand.clear));
+  keepingThePadStill(() => fill(part("answer"), details(view, hand, shareButton(view.fields, catalog.version))));
   part("verdict").classList.remove("busy");
   part("verdict").setAttribute("aria-busy", "false");
   keep("asking", { fields, picked });
-  if (!view.problem) remember(view, catalog.version, matter);
+  if (!view.problem) remember({ ...view, title: view.title || question().title }, catalog.version, matter);
+}
+
+/**
+ * Each die adds to the story above the pad, so the page scrolls by as much, and the next die is where the last one was.
+ * @param {() => void} redraw
+ */
+function keepingThePadStill(redraw) {
+  const top = () => document.querySelector("#dice .pad, #dice > .row")?.getBoundingClientRect().top;
+  const before = top();
+  const { style, offsetHeight } = part("answer");
+  style.minHeight = tapping ? `${offsetHeight}px` : "";
+  const hadFocus = part("answer").contains(document.activeElement);
+  redraw();
+  const after = top();
+  if (!tapping || before === undefined || after === undefined) return;
+  if (before > 0 && before < innerHeight) {
+    style.minHeight = `${innerHeight - part("answer").getBoundingClientRect().top + after - before}px`;
+    scrollBy(0, after - before);
+  }
+  if (hadFocus && document.activeElement === document.body) {
+    /** @type {HTMLElement} */ (document.querySelector("#dice button")).focus({ preventScroll: true });
+  }
 }
 
 /** @param {any} view */

@@ -175,7 +175,10 @@ const KINDS = {
 
   words(field, value, onChange) {
     const box = h("div", { class: "chips" });
+    const order = field.name === "ammo" && h("p", { class: "help order" });
     const draw = (/** @type {string[]} */ now) => {
+      if (order)
+        order.textContent = now.length > 1 ? `Tries ${now.join(", then ")}` : "Tap several to try them in turn";
       const toggle = (/** @type {string} */ word) => () => {
         const next = now.includes(word) ? now.filter((each) => each !== word) : [...now, word];
         draw(next);
@@ -188,7 +191,7 @@ const KINDS = {
       );
     };
     draw([value ?? []].flat());
-    return box;
+    return [box, order];
   },
 
   switch(field, value, onChange) {
@@ -208,7 +211,12 @@ const KINDS = {
       onChange(input.value);
     };
     const chips = (field.words ?? []).map((/** @type {string} */ word) => chip(word, null, add(word)));
-    return [input, h("div", { class: "chips scrolling" }, chips)];
+    const onclick = () => {
+      input.value = input.value.trim().replace(/\s*\S+$/, "");
+      onChange(input.value || undefined);
+    };
+    const back = h("button", { type: "button", class: "button", "aria-label": "Remove the last word", onclick }, "⌫");
+    return [h("div", { class: "typed" }, input, back), h("div", { class: "chips scrolling" }, chips)];
   },
 
   list(field, value, onChange, _, id) {

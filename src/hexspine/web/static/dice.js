@@ -57,7 +57,12 @@ function pad(next, hand) {
 function grid(cells, hand) {
   const cell = (/** @type {any} */ each) => {
     const name = `colored ${each.dice[0]}, white ${each.dice[1]}: ${each.says}`;
-    const look = { class: `weight-${each.weight}`, title: each.says, "aria-label": name };
+    const look = {
+      class: `weight-${each.weight}`,
+      title: each.says,
+      "aria-label": name,
+      "data-key": `fall ${each.dice}`,
+    };
     const marks = each.marks.map((/** @type {"rof" | "breaks"} */ mark) => h("small", {}, MARKS[mark]));
     return h("td", {}, h("button", { type: "button", ...look, onclick: () => hand.add(each.dice) }, each.tag, marks));
   };
