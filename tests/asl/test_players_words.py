@@ -122,3 +122,10 @@ def test_weapons_that_are_never_repaired(gun):
 def test_a_vehicle_in_close_combat_is_not_covered(defenders):
     with pytest.raises(MalformedError, match="vehicle is not covered"):
         ask("asl.close-combat", attackers="4-6-7", defenders=defenders)
+
+
+def test_words_for_infantry_and_for_vehicles_are_not_mixed():
+    shot = {"gun": "PaK 38", "at": "T-34 M41", "range": 8}
+    assert ask("asl.shot", firer="stun-marker", **shot)["refusal"]["rule"] == "D5.34"
+    with pytest.raises(MalformedError, match="FFMO is for infantry"):
+        ask("asl.shot", target="FFMO", **shot)

@@ -185,6 +185,8 @@ class Attack(Question):
                 raise ValueError(f"at: only one {noun} can be the target; ask about each in turn")
             fields[field] = target
         fields["at"] = ()
+        if self.target_vehicle and not self.target_units and (said := sorted(self.target & {"FFMO", "FFNAM"})):
+            raise ValueError(f"target: {said[0]} is for infantry; for a vehicle give moving")
         if self.is_first_fire and not self.target_vehicle and self.target & WAYS_OF_MOVING:
             fields["target"] = self.target - {"moving"}
         if len(self.target_units) > MAX_UNITS:

@@ -285,6 +285,8 @@ def _headline(to_hit: int | None, blow: Blow, sustained: int, old: bool, odds: O
     else:
         burst = f", then roll {sustained} sustained fire dice for the hits" * bool(sustained)
         lines = [f"{needed(to_hit).capitalize()}{burst}. {wounding}."]
+    if started and sustained:
+        lines = [f"Chance of at least one hit {percent(1 - chance(odds, 'hits', '0'))}. {wounding}."]
     if started and (hits := settled(odds, "hits")):
         lines = ["No hit on the target." if hits == "0" else f"{hits} hit{'s' * (hits != '1')} on the target."]
     words = {"flesh wound": "pinned, with a flesh wound", "out": "out of action"}

@@ -24,6 +24,8 @@ class Situation:
         if "unqualified" in self.firer and gun.is_support_weapon and gun.kind != "RCL":
             self.firer -= {"unqualified"}
             self.remarks.note("Any squad or half-squad fires this support weapon without penalty (C2.1).")
+        if "stun-marker" in self.firer and not gun.on_vehicle:
+            raise ForbiddenError("only the crew of an AFV is ever stunned", "D5.34")
         self.uses_ife = shot.ife
         at_armor = self.location.vehicle and self.location.vehicle.is_armored
         if gun.millimeters < 20 and gun.ife and not (shot.ife or at_armor or shot.ammo or shot.target_type):

@@ -64,8 +64,8 @@ onProgress(({ text, fraction, ready, failed }) => {
   fill(part("loading"), h("span", { class: failed ? "problem" : null }, text), bar);
 });
 part("version").textContent = `Rules version ${catalog.version}.`;
-mountTonight(part("Tonight"), catalog, (/** @type {any} */ fields) => {
-  open(fields);
+mountTonight(part("Tonight"), catalog, (fields, picked) => {
+  open(fields, picked);
   showTab("Ask");
 });
 mountAsk(catalog);

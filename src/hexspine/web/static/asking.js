@@ -171,7 +171,7 @@ function tonightChips() {
     row(
       "target",
       "Tonight's target",
-      roster().filter((/** @type {any} */ piece) => piece.side !== firer?.side),
+      roster().filter((/** @type {any} */ piece) => piece.side !== firer?.side && !piece.destroyed),
     ),
   ];
 }
@@ -251,7 +251,7 @@ function show(view) {
     rollTheRest: () => ask(true),
     afterward: picked.firer && recordButton(view),
   };
-  fill(part("verdict"), notice && h("p", { role: "alert" }, `⚠ ${notice}`), verdict(view, question(), hand.clear));
+  fill(part("verdict"), notice && h("p", { role: "alert" }, h("b", {}, notice)), verdict(view, question(), hand.clear));
   keepingThePadStill(() => fill(part("answer"), details(view, hand, shareButton(view.fields, catalog.version))));
   part("verdict").classList.remove("busy");
   part("verdict").setAttribute("aria-busy", "false");
@@ -289,8 +289,8 @@ function recordButton(view) {
     const before = { ...fields };
     for (const name of FIRST_SHOT_ONLY) delete fields[name];
     try {
-      await act({ type: "record", ...picked, question: view.fields });
-      open(fields, picked);
+      const after = await act({ type: "record", ...picked, question: view.fields });
+      open(fields, picked, after.said.join(" "));
     } catch (error) {
       open(before, picked, /** @type {Error} */ (error).message);
     }

@@ -1,6 +1,5 @@
 /** Tonight's game: keeps the state on this device, and sends each action to Python, which has every rule. */
 
-import { open } from "./asking.js";
 import { download, fill, h, keep, recall } from "./dom.js";
 import { call } from "./engine.js";
 import { button, crewCard, phaseCard, sideColumn } from "./tonight-cards.js";
@@ -93,10 +92,7 @@ export function mountTonight(element, catalog, ask) {
 
   /** @type {import("./tonight-cards.js").Desk} */
   const desk = {
-    ask(fields, picked) {
-      ask(fields, picked);
-      if (picked) open(fields, picked);
-    },
+    ask,
     async send(action, about = "") {
       try {
         await act(action);
