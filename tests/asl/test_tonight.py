@@ -77,8 +77,13 @@ def test_a_game_turn_is_two_player_turns_of_eight_phases():
 def test_the_scenario_is_filled_in_and_what_is_typed_wins(table):
     fields = table.fields(PAK, RIFLES)
     assert {key: fields[key] for key in ("gun", "at", "phase", "elr", "san", "firer_san", "target_nation")} == {
-        "gun": "PaK 38", "at": ["4-4-7", "LMG"], "phase": "PFPh", "elr": 2,
-        "san": 4, "firer_san": 3, "target_nation": "russian",
+        "gun": "PaK 38",
+        "at": ["4-4-7", "LMG"],
+        "phase": "PFPh",
+        "elr": 2,
+        "san": 4,
+        "firer_san": 3,
+        "target_nation": "russian",
     }
     assert table.fields(PAK, T34, ammo="APCR")["date"] == "1943-07"
     assert table.fields(PAK, RIFLES, elr=5)["elr"] == 5
@@ -182,6 +187,129 @@ def test_setting_the_turn_by_hand_takes_off_the_markers_and_correcting_the_date_
     assert "Prep Fire" in table.status(PAK)
     table.do("set-up", changes={"turn": 3})
     assert table.status(PAK) == "acquired -1 on T-34 M41"
+
+
+MGS = {"question": "asl.fire", "range": 4}
+
+
+def test_a_vehicle_has_intensive_fire_in_its_own_move(table):
+    table.to("Movement")
+    table.fire(PANZER, T34, LOSES_ROF)
+    assert table.fields(PANZER, T34)["firer"] == ["intensive"]
+
+
+def test_each_machine_gun_of_a_vehicle_has_one_attack(table):
+    table.fire(PANZER, RIFLES, [5, 6], vehicle_mgs="3/-", **MGS)
+    assert "fired its BMG" in table.refusal(PANZER, RIFLES, vehicle_mgs="3/5", **MGS)
+    table.fire(PANZER, RIFLES, [5, 6], vehicle_mgs="-/5", **MGS)
+    assert table.status(PANZER) == "BMG fired, CMG fired"
+    table.to("Rout")
+    assert table.status(PANZER) == ""
+
+
+def test_the_shot_carried_into_the_afph_does_not_free_the_machine_guns(table):
+    table.to("Movement")
+    table.fire(PANZER, T34, [1, 6])
+    table.to("Advancing")
+    table.fire(PANZER, T34, LOSES_ROF)
+    assert "only a main armament" in table.refusal(PANZER, RIFLES, vehicle_mgs="3/5", **MGS)
+
+
+@pytest.mark.parametrize(("dice", "may"), [([1, 6], True), (LOSES_ROF, False)])
+def test_an_overrun_may_follow_a_shot_that_kept_rof_or_another_overrun(table, dice, may):
+    overrun = {"question": "asl.fire", "range": 0, "firer": "overrun", "vehicle_mgs": "3/5", "drm": 6}
+    table.to("Movement")
+    table.fire(PANZER, T34, dice)
+    if may:
+        for _ in range(2):
+            table.fire(PANZER, RIFLES, [5, 6], **overrun)
+    else:
+        assert "cannot overrun" in table.refusal(PANZER, RIFLES, **overrun)
+
+
+def test_a_vehicles_canister_is_a_shot_of_its_gun(table):
+    with pytest.raises(MalformedError, match="as its ammo"):
+        table.fields(PANZER, RIFLES, question="asl.fire", weapon="canister", caliber=75, range=2)
+
+
+def test_a_vehicle_that_moved_and_halted_acquires_in_the_afph_and_stays_under_area_acquisition(table):
+    table.correct(PANZER, moved=True)
+    table.to("Defensive Fire")
+    table.fire(MORTAR, PANZER, [5, 6])
+    table.to("Advancing")
+    table.fire(PANZER, T34, LOSES_ROF)
+    table.to("Russian Prep Fire")
+    assert table.fields(MORTAR, PANZER)["acquired"] == 1
+    table.to("German Defensive Fire")
+    assert table.fields(PANZER, T34)["acquired"] == 1
+
+
+@pytest.mark.parametrize(("phase", "firer"), [("Movement", []), ("Advancing", ["non-stopped"])])
+def test_fire_on_the_move_acquires_nothing(table, phase, firer):
+    table.correct(PANZER, moved=True)
+    table.to(phase)
+    table.fire(PANZER, T34, LOSES_ROF, firer=firer)
+    assert "acquired" not in table.status(PANZER)
+
+
+def test_an_immobilized_vehicle_that_fires_in_its_mph_is_no_moving_target(table):
+    table.correct(PANZER, immobilized=True)
+    table.to("Movement")
+    table.fire(PANZER, T34, LOSES_ROF)
+    table.do("next")
+    assert "target" not in table.fields(T34, PANZER)
+
+
+def test_a_piece_that_prep_fired_draws_no_first_fire(table):
+    table.fire(PANZER, T34, LOSES_ROF)
+    table.to("Movement")
+    assert "cannot move" in table.refusal(T34, PANZER)
+
+
+def test_only_a_mortar_uses_the_area_target_type_after_another_shot(table):
+    table.fire(PAK, T34, KEEPS_ROF)
+    assert "Area Target Type" in table.refusal(PAK, RIFLES, target_type="area")
+    table.fire(PANZER, RIFLES, [5, 6], vehicle_mgs="3/5", **MGS)
+    table.fire(PANZER, RIFLES, [5, 6], target_type="area")
+    table.to("Defensive Fire")
+    for _ in range(2):
+        table.fire(MORTAR, PANZER, [3, 6], hindrance=3)
+
+
+def test_a_gun_that_fired_from_woods_cannot_turn_until_the_next_phase(table):
+    table.to("Russian Movement")
+    table.fire(PAK, T34, KEEPS_ROF, firer_terrain="woods")
+    assert "cannot turn again" in table.refusal(PAK, OTHER_T34, firer_terrain="woods", hexspines=1)
+    table.do("next")
+    table.fire(PAK, OTHER_T34, LOSES_ROF, firer_terrain="woods", hexspines=1)
+
+
+def test_a_round_that_was_not_there_leaves_the_turn_to_be_paid_for(table):
+    table.to("Russian Movement")
+    table.fire(PAK, T34, LOSES_ROF, ammo="APCR", hexspines=1, mp_seen=1)
+    again = table.card(PAK)["fire"]["fields"]
+    assert (again["hexspines"], again["mp_seen"]) == (1, 1)
+
+
+def test_revealing_a_target_starts_its_acquisition_afresh(table):
+    table.correct(PAK, acquired={"level": 1, "target": T34, "area_range": 8})
+    table.fire(PAK, T34, [3, 2, 6, 5], target="concealed", range=8)
+    assert table.status(PAK) == "acquired -1 on T-34 M41, has ROF"
+
+
+def test_an_opportunity_firer_flipped_to_prep_fire_still_has_intensive_fire(table):
+    table.to("Advancing")
+    table.correct(PAK, opportunity=True, marker="prep-fire")
+    assert table.fields(PAK, T34)["firer"] == ["intensive", "opportunity"]
+
+
+def test_cx_lasts_through_its_sides_next_prep_fire(table):
+    table.to("Movement")
+    table.do("relist", id=SQUAD, text="4-6-7 CX")
+    table.to("Turn 2, German Prep Fire")
+    assert table.card(SQUAD)["units"] == "4-6-7 CX"
+    table.do("next")
+    assert table.card(SQUAD)["units"] == "4-6-7"
 
 
 def test_moving_loses_acquisition(table):

@@ -81,6 +81,7 @@ def status(game: Scenario, piece: Piece) -> list[str]:
         acquired,
         counter_for(piece.marker) * (piece.marker != "none"),
         "has ROF" * piece.has_rof,
+        *(f"{name} fired" for name in piece.spent_machine_guns),
         *(f"{member.listed.counter} has ROF" for member in piece.stack if member.keeps_rof),
         *(f"{member.listed.counter} malfunctioned" for member in piece.stack if member.malfunctioned),
         *(member.unit for member in piece.stack if member.listed.words & {"pinned", "broken", "berserk"}),
@@ -155,7 +156,10 @@ def _due(game: Scenario, piece: Piece) -> Table | None:
         label = f"It may roll a die for repair ({'D3.7' if piece.kind == 'vehicle' else 'A9.72'})"
         results = {f"{_faces(1, gun.repair)}: repaired": {"gun": "working"}} if gun.repair else {}
         results |= {f"{_faces(gun.repair + 1, 5)}: no change": {}} if gun.repair < 5 else {}
-        results["6: lost"] = {"gun": "disabled", "destroyed": piece.kind == "gun"}
+        results["6: lost" if piece.kind == "gun" else "6: disabled, which may Recall it"] = {
+            "gun": "disabled",
+            "destroyed": piece.kind == "gun",
+        }
     else:
         return None
     return {"label": label, "options": [_option(piece, key, None, rolled=True, **to) for key, to in results.items()]}

@@ -7,6 +7,7 @@ from pydantic import BaseModel, ValidationError
 
 from hexspine.asl.attack import Attack, FirerWords, Phase, TargetWords, check_words
 from hexspine.asl.charts import Charts
+from hexspine.asl.fire.fields import VEHICLE_MGS, FireFields
 from hexspine.asl.fire.firers import FIRES_ALONE
 from hexspine.asl.fire.question import Fire
 from hexspine.asl.ordnance.ammunition import loads
@@ -83,7 +84,7 @@ def fill(game: Scenario, firer_id: str | None, target_id: str | None, fields: Ma
     if not is_shot:
         known |= {"nation": own.nation, "firer_elr": own.elr}
     if target:
-        _check_target(target, side)
+        _check_target(target, side, phase)
         known["at"] = [member.unit for member in target.stack] or target.name
         given |= _with_words("target", typed.target, _target_words(target, phase))
     if firer:
@@ -122,21 +123,26 @@ def _phase(game: Scenario, side: int, asked: str | None) -> str:
     )
 
 
-def _check_target(target: Piece, firing_side: int) -> None:
+def _check_target(target: Piece, firing_side: int, phase: str) -> None:
     if target.side == firing_side:
         raise ForbiddenError(f"the {target.label} is on the firer's own side", "A7.4")
     if target.destroyed or not (target.name or target.stack):
-        raise ForbiddenError(f"the {target.label} is out of play", "A7.4")
+        raise ForbiddenError(f"the {target.label} is out of play", "A7.1")
+    held = "Prep Fired" * (target.fired_in == "PFPh" or target.marker == "prep-fire")
+    held = held or "is an Opportunity Firer" * target.opportunity
+    if phase in FIRST_FIRE and held:
+        raise ForbiddenError(f"the {target.label} {held}, so it cannot move and draws no First Fire", "A3.3, A8.1")
 
 
 def _check_firer(firer: Piece, is_shot: bool, phase: str) -> None:
     if firer.kind == ("infantry" if is_shot else "gun"):
         raise MalformedError(f"question: the {firer.label} fires with {'asl.fire' if is_shot else 'asl.shot'}")
+    repair = "D3.7" if firer.kind == "vehicle" else "A9.7"
     objections = (
-        (firer.destroyed, "it is out of play", "A7.4"),
+        (firer.destroyed, "it is out of play", "A7.1"),
         (firer.crew in _UNABLE, *_UNABLE.get(firer.crew, ("", ""))),
-        (is_shot and firer.gun == "malfunctioned", "its gun has malfunctioned, and must first be repaired", "A9.7"),
-        (is_shot and firer.gun == "disabled", "its gun is disabled for good", "D3.7"),
+        (is_shot and firer.gun == "malfunctioned", "its gun has malfunctioned, and must first be repaired", repair),
+        (is_shot and firer.gun == "disabled", "its gun is disabled for good", repair),
         (phase == "MPh" and firer.kind != "vehicle", "only a vehicle fires during its own move", "D3.3"),
         (firer.opportunity and phase == "PFPh", "an Opportunity Firer waits for the AFPh", "A7.25"),
         (firer.fired_in == "PFPh" and phase != "PFPh", "it fired in the PFPh", "A3.2, A7.1"),
@@ -151,8 +157,8 @@ def _marker_words(firer: Piece, is_shot: bool, phase: str, typed: Typed) -> set[
     marker = firer.marker
     if firer.kind == "vehicle" and not is_shot:
         # The marker is that of its main armament, and bars its machine guns only in a later phase.
-        if phase == "AFPh" and firer.fired_in == "MPh":
-            raise ForbiddenError("after Bounding First Fire, only a main armament with ROF fires in the AFPh", "D3.3")
+        if phase == "AFPh" and firer.has_bounded:
+            raise ForbiddenError("after Bounding First Fire, only a main armament with ROF fires in the AFPh", "D3.32")
         if (phase, marker) not in (("MPh", "prep-fire"), ("AFPh", "bounding-fire")) and (
             (phase, marker) != ("AFPh", "prep-fire") or firer.fired_in == "AFPh"
         ):
@@ -169,7 +175,7 @@ def _marker_words(firer: Piece, is_shot: bool, phase: str, typed: Typed) -> set[
     elif is_shot and not typed.ife:
         is_opportunity = phase == "AFPh" and (firer.opportunity or "opportunity" in typed.firer)
         if (phase, marker) in (("PFPh", "prep-fire"), ("MPh", "bounding-fire")) or (
-            is_opportunity and marker == "bounding-fire"
+            is_opportunity and marker in ("bounding-fire", "prep-fire")
         ):
             return {"intensive"}
     rule = "C2.24, C5.6" if is_shot else "A7.1, A8.4"
@@ -184,7 +190,7 @@ def _standing_words(firer: Piece, is_shot: bool, phase: str) -> set[str]:
         "pinned": firer.crew == "pinned" or any(_holder_is(firer, place, "pinned") for place in keeping),
         "CX": any(_holder_is(firer, place, "CX") for place in keeping),
         "opportunity": firer.opportunity and phase == "AFPh",
-        "moved": phase == "AFPh" and (firer.moved or firer.fired_in == "MPh"),
+        "moved": phase == "AFPh" and (firer.moved or firer.has_bounded),
     }
     return {word for word, applies in words.items() if applies} | set(firer.traits)
 
@@ -251,6 +257,44 @@ def _ammunition(firer: Piece, asked: tuple[Ammo, ...]) -> dict[str, list[Ammo]]:
     return {"ammo": left} if len(left) < len(asked) else {}
 
 
+def machine_guns_in(attack: FireFields) -> list[str]:
+    factors = zip(VEHICLE_MGS, attack.vehicle_mgs.split("/"), strict=False)
+    return [name for name, factor in factors if factor.strip("-0")]
+
+
+def _check_shot_again(firer: Piece, now: Situation) -> None:
+    """What its earlier shots rule out."""
+    rounds = [] if now.uses_ife else loads(now)
+    _ammunition(firer, tuple(load.ammo for load in rounds))
+    if not firer.fired_in or now.is_mortar or (firer.machine_guns_fired and not _main_armament_fired(firer)):
+        return
+    if rounds and rounds[0].target_type == "area":
+        raise ForbiddenError(
+            f"the {firer.label} has already fired, and only a mortar may then use the Area Target Type", "C3.33"
+        )
+    if now.is_cramped and (now.turns or now.hull_turns) and firer.fired_in == phase_of_play(now.shot.phase):
+        raise ForbiddenError(
+            f"a Gun that has fired from {now.shot.firer_terrain} cannot turn again in that phase", "C5.11"
+        )
+
+
+def _main_armament_fired(firer: Piece) -> bool:
+    return firer.has_rof or firer.marker != "none"
+
+
+def _check_vehicle_fire(firer: Piece, attack: FireFields) -> None:
+    if attack.weapon == "canister":
+        raise MalformedError(f"question: the {firer.label} fires canister with asl.shot, as its ammo")
+    if "overrun" in attack.firer and not firer.overran and (firer.marker != "none" or firer.machine_guns_fired):
+        raise ForbiddenError(f"the {firer.label} has used up its Bounding First Fire, and cannot overrun", "D7.13")
+    spent = [name for name in machine_guns_in(attack) if name in firer.spent_machine_guns]
+    may_be_main = firer.armament and firer.armament.kind == "MG"
+    if spent and not may_be_main and "overrun" not in attack.firer:
+        raise ForbiddenError(
+            f"the {firer.label} has fired its {listed(spent, 'and')}, and each has one attack in a Player Turn", "D3.5"
+        )
+
+
 def read_attack(fields: Mapping[str, Any]) -> Attack:
     return ATTACKS[fields["question"]].read({key: value for key, value in fields.items() if key != "question"})
 
@@ -267,9 +311,12 @@ def fill_in(
         whole = _substance(attack, charts)
     except (MalformedError, ForbiddenError):
         return full  # Asking it gives the same error or refusal.
-    if isinstance(attack, Shot) and firer_id and (firer := game.piece(firer_id)).depleted:
-        now = Situation(attack, charts)
-        _ammunition(firer, () if now.uses_ife else tuple(load.ammo for load in loads(now)))
+    if firer_id:
+        firer = game.piece(firer_id)
+        if isinstance(attack, Shot):
+            _check_shot_again(firer, Situation(attack, charts))
+        elif isinstance(attack, FireFields) and firer.kind == "vehicle":
+            _check_vehicle_fire(firer, attack)
 
     typed = Typed.model_validate({key: value for key, value in fields.items() if value is not None})
     ours: list[tuple[str, str | None]] = [(key, None) for key in _MAY_BE_IDLE if key in full and key not in fields]

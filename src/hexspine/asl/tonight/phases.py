@@ -29,6 +29,8 @@ def skip(before: Scenario, after: Scenario) -> Scenario:
 
 def _at_the_end_of(game: Scenario, piece: Piece) -> Piece:
     phase, piece = game.phase, piece.but(last=None, rolled=False)
+    if phase == "PFPh" and piece.side == game.attacker:
+        piece = _without(piece, "CX")  # It dates from its side's previous Player Turn (A4.51).
     if phase == "PFPh" and piece.fired_in:
         # ROF that was not used in the PFPh is not carried into a later phase.
         return _spent(piece).but(marker="prep-fire" if piece.marker == "none" else piece.marker)
@@ -38,7 +40,7 @@ def _at_the_end_of(game: Scenario, piece: Piece) -> Piece:
     if phase == "DFPh" and piece.side != game.attacker:
         return _without(_spent(piece), *FIRE_MARKS).but(marker="none" if piece.marker in FIRE_MARKS else piece.marker)
     if phase == "AFPh":
-        return _spent(piece).but(marker="none", fired_in=None, machine_guns_fired=False, opportunity=False)
+        return _spent(piece).unfired().but(marker="none", opportunity=False)
     if phase == "CCPh":
         return _without(piece, "pinned").but(
             moved=False,

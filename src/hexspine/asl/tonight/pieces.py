@@ -79,7 +79,7 @@ def correct(game: Scenario, piece: Piece, changes: Mapping[str, Any]) -> Scenari
         stack = tuple(member.but(keeps_rof=False) for member in after.stack)
         after = after.but(stack=stack, has_rof=False)
         if after.marker == "none":
-            after = after.but(fired_in=None, machine_guns_fired=False)
+            after = after.unfired()
     if after.moved and not piece.moved:
         return moving(game.having(after), after)
     return game.having(settled(after))

@@ -12,8 +12,8 @@ from hexspine.asl.ordnance.ammunition import SMOKE, Load
 from hexspine.asl.ordnance.fields import ShotFields
 from hexspine.asl.ordnance.procedure import Fired, Round
 from hexspine.asl.ordnance.situation import Situation
-from hexspine.asl.ordnance.to_hit import FULL_ACQUISITION, acquisition_gained
-from hexspine.asl.tonight.filling import ATTACKS, fill, fill_in, phase_of_play, read_attack, who_fires
+from hexspine.asl.ordnance.to_hit import acquisition_gained
+from hexspine.asl.tonight.filling import ATTACKS, fill, fill_in, machine_guns_in, phase_of_play, read_attack, who_fires
 from hexspine.asl.tonight.pieces import moving, settled
 from hexspine.asl.tonight.state import Acquisition, LastShot, Member, Piece, Scenario
 from hexspine.core.chances import mix
@@ -81,16 +81,29 @@ def record(
             game = _on_the_move(game, game.piece(target_id), firer_id)
         game = game.having(settled(_struck(game.piece(target_id), attack, outcome, left)))
     if firer_id:
-        if (attack.phase == "MPh" and attack.mp_seen != 0) or "moved" in attack.firer:
+        if _shows_a_move(game.piece(firer_id), attack):
             game = moving(game, game.piece(firer_id))
         firer = game.piece(firer_id)
         if isinstance(attack, ShotFields):
             firer = _after_shot(firer, target_id, Situation(attack, rules.book), outcome)
         elif isinstance(attack, FireFields):
             firer = _after_fire(firer, target_id, attack, outcome, left)
+        if attack.phase == "AFPh" and game.piece(firer_id).has_bounded:
+            firer = firer.but(fired_on_the_move=True)
+        if firer.kind == "vehicle" and firer.gun == "disabled" and isinstance(attack, ShotFields):
+            left.append("Mark it Recalled, unless it has another gun or can tow or carry Passengers (D3.7).")
+        if any("concealed" in member.listed.words for member in firer.stack):
+            left.append("Firing costs it its concealment if a Good Order enemy within 16 hexes sees it (A12.14).")
         last = LastShot.read({"target": target_id, "fields": _again(firer, target_id, full, attack, outcome)})
         game = game.having(settled(firer).but(last=last, opportunity="opportunity" in attack.firer))
     return game, left
+
+
+def _shows_a_move(firer: Piece, attack: Attack) -> bool:
+    """Whether the attack tells of a move that has yet to be applied."""
+    if attack.phase == "MPh":
+        return attack.mp_seen != 0 and not firer.immobilized
+    return "moved" in attack.firer and not firer.moved and not firer.has_bounded
 
 
 def _on_the_move(game: Scenario, mover: Piece, firer_id: str | None) -> Scenario:
@@ -116,10 +129,17 @@ def _after_shot(firer: Piece, target_id: str | None, now: Situation, outcome: Ou
     acquired = firer.acquired
     if upkeep.goes_off:
         level = last.aim.acquires if last.aim else 0
-        if last.aim and not level and last.ammo not in SMOKE and _is_revealed(outcome):
-            # A shot that strips its target's concealment acquires it (C6.57).
-            known = now.location.targets[last.aim.first]._replace(concealed=False)
-            level = min(FULL_ACQUISITION, acquisition_gained(now, Load("HE", "infantry", None), known))
+        if last.aim and not level and last.ammo not in SMOKE:
+            # A shot that strips concealment acquires afresh (C6.57), as does one from a halt after the move (C6.55).
+            target = now.location.targets[last.aim.first]
+            target = target._replace(concealed=target.concealed and not _is_revealed(outcome))
+            halted = Situation(now.shot.model_copy(update={"firer": now.shot.firer - {"moved"}}), now.charts)
+            level = min(
+                1,
+                acquisition_gained(
+                    halted, Load("HE", "area" if last.aim.target_type == "area" else "infantry", None), target
+                ),
+            )
         area_range = now.range if last.aim and last.aim.target_type == "area" else None
         acquired = Acquisition(level=level, target=target_id, area_range=area_range) if level else None
     elif acquired and acquired.target != target_id and (now.turns or now.hull_turns):
@@ -140,9 +160,12 @@ def _after_shot(firer: Piece, target_id: str | None, now: Situation, outcome: Ou
 def _after_fire(firer: Piece, target_id: str | None, attack: FireFields, outcome: Outcome, left: list[str]) -> Piece:
     firer = firer.but(fired_in=phase_of_play(attack.phase))
     if firer.kind == "vehicle":
-        firer = firer.but(machine_guns_fired=True)
-        left.append("A vehicle's machine guns are not tracked: mark them on the board.")
-        coaxial = [*attack.vehicle_mgs.split("/"), ""][1].strip("-0")
+        fired = machine_guns_in(attack)
+        spent = tuple(dict.fromkeys([*firer.spent_machine_guns, *fired]))
+        firer = firer.but(machine_guns_fired=True, spent_machine_guns=spent)
+        firer = firer.but(overran=firer.overran or "overrun" in attack.firer)
+        left.append("The breakdown of a vehicle's machine gun is not tracked: mark any on the board.")
+        coaxial = "CMG" in fired
         elsewhere = firer.acquired and firer.acquired.target != target_id
         return firer.but(acquired=None) if elsewhere and (coaxial or attack.hexspines) else firer
     trigger, upkeep = outcome.arguments[0].trigger, outcome.result.upkeep
@@ -224,7 +247,7 @@ def _struck(target: Piece, attack: Attack, outcome: Outcome, left: list[str]) ->
             left.append(f"If the crew of the {target.label} is pinned, broken or lost, mark that on its card.")
             target = target.but(crew_in_doubt=True)
         return target.but(destroyed=fate == "destroyed", gun=fate if fate == "malfunctioned" else target.gun)
-    fate, crew = facts.get("vehicle"), facts.get("crew", facts.get("vehicle", ""))
+    fate, crew = facts.get("vehicle", ""), facts.get("crew", facts.get("vehicle", ""))
     if fate in ("destroyed", "burning"):
         return target.but(destroyed=True)
     if target.immobilized and outcome.result.location != "none" and target.crew in ("ready", "pinned"):
@@ -257,7 +280,10 @@ def _again(
     again |= {"target": sorted(target), "firer": sorted(attack.firer - _FILLED_WORDS - set(firer.traits))}
     if "pinned" in attack.firer and firer.crew != "pinned":
         again["firer"].append("pinned")
-    if attack.mp_seen is not None:
+    if isinstance(attack, ShotFields) and outcome.result.upkeep.may_reload:
+        # No shot took place (C8.9), so the next is at the same moment and still pays for the turn.
+        again |= {key: full[key] for key in ("hexspines", "hull_hexspines", "mp_seen") if key in full}
+    elif attack.mp_seen is not None:
         again["mp_seen"] = min(attack.mp_seen + 1, 4)
     if isinstance(attack, ShotFields):
         again["ammo"] = [ammo for ammo in attack.ammo if ammo not in firer.depleted]

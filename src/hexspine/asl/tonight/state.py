@@ -85,8 +85,11 @@ class Piece(Changing):
     traits: tuple[Trait, ...] = Field((), max_length=3)
     marker: Marker = "none"
     fired_in: PhaseName | None = Field(None, description="When it last fired in this Player Turn")
+    fired_on_the_move: bool = Field(False, description="It has used Bounding First Fire in this Player Turn")
     has_rof: bool = False
     machine_guns_fired: bool = False
+    overran: bool = False
+    spent_machine_guns: tuple[Literal["BMG", "CMG", "AAMG"], ...] = Field((), max_length=3)
     opportunity: bool = False
     moved: bool = False
     acquired: Acquisition | None = None
@@ -107,6 +110,16 @@ class Piece(Changing):
         if self.kind != "infantry" and not self.name:
             raise ValueError("name: is required")
         return self
+
+    @property
+    def has_bounded(self) -> bool:
+        """Of the ATTACKER's vehicle: whether it fired in its MPh."""
+        return self.fired_on_the_move or self.fired_in == "MPh"
+
+    def unfired(self) -> Self:
+        return self.but(
+            fired_in=None, overran=False, fired_on_the_move=False, machine_guns_fired=False, spent_machine_guns=()
+        )
 
     @property
     def counter(self) -> Gun | Vehicle | None:
