@@ -4,7 +4,7 @@ import pytest
 
 import hexspine
 from hexspine import MalformedError
-from tests.helpers import ask, remarks, totals
+from tests.helpers import ask, remarks, story, totals
 
 
 def fire(firers="4-6-7 MMG", **fields):
@@ -129,3 +129,16 @@ def test_words_for_infantry_and_for_vehicles_are_not_mixed():
     assert ask("asl.shot", firer="stun-marker", **shot)["refusal"]["rule"] == "D5.34"
     with pytest.raises(MalformedError, match="FFMO is for infantry"):
         ask("asl.shot", target="FFMO", **shot)
+
+
+def test_c6_55_a_vehicle_that_has_moved_and_halted_acquires_afresh_in_the_afph():
+    shot = {"gun": "PzKpfw IVH", "at": "T-34 M41", "range": 8, "firer": "moved", "acquired": 2, "dice": [5, 6]}
+    halted, driving = (ask("asl.shot", phase=phase, **shot) for phase in ("AFPh", "MPh"))
+    assert totals(halted)["drm"] == totals(driving)["drm"] == 5
+    assert "acquired at -1" in story(halted) and "acquired" not in story(driving)
+
+
+def test_a7_25_a_spent_opportunity_firer_is_marked_prep_fire():
+    spent = {"range": 3, "phase": "AFPh", "firer": "opportunity", "dice": [6, 5]}
+    assert ask("asl.shot", gun="PaK 38", **spent)["outcome"]["marker"] == "prep-fire"
+    assert ask("asl.fire", firers="4-6-7", **spent)["outcome"]["marker"] == "prep-fire"

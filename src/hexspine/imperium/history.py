@@ -214,9 +214,8 @@ def _what_each_may_do(post: Post, choices: list[str], figures: Figures) -> list[
             continue
         own = {"fire": "fire it", "overload": "overload it"} if seat == "sergeant" else {}
         acts = [words for name, words in (own | {"side arm": "use his side arm"}).items() if name in choices]
-        lines.append(
-            f"The {seat.title()} may {listed([*acts, *['wait at it'] * (post.weapon != 'destroyed'), 'return to the line'], 'or')}."
-        )
+        acts += ["wait at it"] * (post.weapon != "destroyed")
+        lines.append(f"The {seat.title()} may {listed([*acts, 'return to the line'], 'or')}.")
     if post.lieutenant and "overload" in choices:
         lines.append("The Lieutenant may overload it.")
     return lines

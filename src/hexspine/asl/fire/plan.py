@@ -207,8 +207,6 @@ def _trigger(ranks: Ranks, weapons: list[Source], may_cower: bool, numbers: Numb
         barrels.append(Barrel(source.key, source.name, rate.total, breakdown.total, lost, holder))
     kinds = {kind_of_fire(attack, words) for words in [source.words for source in ranks.sources] or [ranks.words]}
     marker = "final-fire" if kinds & {"SFF", "FPF"} else MARKERS[attack.phase]
-    if attack.phase == "AFPh" and "opportunity" in ranks.words:
-        marker = "bounding-fire"
     molotov = any(source.name == "MOL" for source in ranks.sources)
     cowered = "final-fire" if attack.is_first_fire else marker
     return Trigger(tuple(barrels), may_cower, molotov, False, max(1, len(holders)), marker, cowered)

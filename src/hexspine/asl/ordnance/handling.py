@@ -28,8 +28,6 @@ def handling(now: Situation, load: Load | None) -> tuple[Handling, Tally, Tally]
         marker = "intensive-fire"
     elif now.is_sustained:
         marker = "final-fire"
-    elif "opportunity" in now.firer and now.shot.phase == "AFPh":
-        marker = "bounding-fire"
     depletion = load.depletion if load and load.depletion is not None else NEVER
     mishap = breakdown.total if now.gun.is_panzerfaust else NEVER
     return Handling(rate.total, *limits, depletion, marker, _crew_morale(now), mishap, backblast(now)), rate, breakdown

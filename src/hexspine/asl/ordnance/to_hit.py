@@ -149,7 +149,8 @@ def _add_case_c(now: Situation, drm: Tally, load: Load | None, for_duel: bool) -
 def acquisition(now: Situation, load: Load, target: Target) -> int:
     """How much of its acquisition the gun may use (C6.5)."""
     acquired = now.shot.acquired
-    if acquired and (why := _bars_acquisition(now, load, target, now.shot.immobilize)):
+    why = _bars_acquisition(now, load, target, now.shot.immobilize)
+    if acquired and (why := why or "after a move, which ends it (C6.5)" * _lost_it_by_moving(now)):
         now.remarks.note(f"Acquisition cannot be used {why}.")
         return 0
     return acquired
@@ -159,7 +160,11 @@ def acquisition_gained(now: Situation, load: Load, target: Target) -> int:
     """What the shot leaves for the next."""
     if load.ammo in SMOKE or _bars_acquisition(now, load, target, immobilizing=False):
         return 0
-    return min(now.shot.acquired + 1, FULL_ACQUISITION)
+    return 1 if _lost_it_by_moving(now) else min(now.shot.acquired + 1, FULL_ACQUISITION)
+
+
+def _lost_it_by_moving(now: Situation) -> bool:
+    return now.shot.is_bounding_fire and not now.gun.stabilized
 
 
 def _bars_acquisition(now: Situation, load: Load, target: Target, immobilizing: bool) -> str:
@@ -171,8 +176,8 @@ def _bars_acquisition(now: Situation, load: Load, target: Target, immobilizing: 
         (target.concealed and load.target_type != "area", "on a concealed target, except for area fire (C6.57)"),
         (gun.kind == "RCL" and shot.target_moves, "by a recoilless rifle on a moving target (C12.24)"),
         (
-            (shot.is_bounding_fire or "non-stopped" in now.firer) and not gun.stabilized,
-            "on or after the move, except by a stabilized gun (C6.55)",
+            (shot.phase == "MPh" or "non-stopped" in now.firer) and not gun.stabilized,
+            "on the move, except by a stabilized gun (C6.55)",
         ),
     ):
         if applies:

@@ -130,14 +130,13 @@ def _after_shot(firer: Piece, target_id: str | None, now: Situation, outcome: Ou
     if upkeep.goes_off:
         level = last.aim.acquires if last.aim else 0
         if last.aim and not level and last.ammo not in SMOKE:
-            # A shot that strips concealment acquires afresh (C6.57), as does one from a halt after the move (C6.55).
+            # A shot that strips concealment acquires afresh (C6.57).
             target = now.location.targets[last.aim.first]
             target = target._replace(concealed=target.concealed and not _is_revealed(outcome))
-            halted = Situation(now.shot.model_copy(update={"firer": now.shot.firer - {"moved"}}), now.charts)
             level = min(
                 1,
                 acquisition_gained(
-                    halted, Load("HE", "area" if last.aim.target_type == "area" else "infantry", None), target
+                    now, Load("HE", "area" if last.aim.target_type == "area" else "infantry", None), target
                 ),
             )
         area_range = now.range if last.aim and last.aim.target_type == "area" else None
