@@ -113,5 +113,5 @@ def test_a_run_of_shots_at_one_unit_is_exact(unit):
 
 def test_a_run_of_shots_at_several_units_says_that_it_is_sampled():
     answer = ask("asl.shot", gun="PaK 38", at="4-4-7 4-4-7 9-1", range=6, repeat=True)
-    assert answer["estimate"] == {"samples": 5000, "margin": 0.014}
+    assert answer["estimate"] == {"samples": 3000, "margin": 0.018}
     assert "unit_1" not in answer["outcome"]

@@ -19,10 +19,10 @@ from hexspine.core.dice import Args, Dice, Faces, Roll, hide_all
 from hexspine.core.rolled import SeededDice
 from hexspine.core.selection import selection_weights
 
-BUDGET = 550_000
+BUDGET = 450_000
 """Steps of work that one rule may take before it is sampled instead. Never seconds: every machine must agree."""
 SAMPLES = 5_000
-SAMPLING_BUDGET = 280_000
+SAMPLING_BUDGET = 200_000
 """Steps after which a costly rule stops at its next hundred samples, and so has a wider margin."""
 RUN = 6
 """The steps that one run of a rule counts for, besides one for each use of the dice."""

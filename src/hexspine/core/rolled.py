@@ -39,6 +39,9 @@ class SeededDice(Dice):
     def about(self, subject: int | str | None) -> None:
         self.steps += 1
 
+    def begin(self, noun: str) -> None:
+        self.steps += 15
+
     def note(self, text: str) -> None:
         self.notes[text] = None
 
