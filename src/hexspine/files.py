@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from hexspine.core.errors import MalformedError
+from hexspine.core.words import fold
 
 MAX_FILE_BYTES = 5_000_000
 
@@ -19,6 +20,11 @@ def home() -> Path:
     from platformdirs import user_data_path
 
     return user_data_path("hexspine", appauthor=False)
+
+
+def file_named(folder: Path, name: str) -> Path:
+    """Where something of the user's is kept, under any spelling of its name. No name can lead out of the folder."""
+    return folder / f"{''.join(filter(str.isalnum, fold(name)))}.toml"
 
 
 def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:

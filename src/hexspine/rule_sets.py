@@ -40,7 +40,7 @@ def _own_rules(game_name: str, name: str) -> RuleSet[Any]:
 
 
 def stored_at(game_name: str, name: str) -> Path:
-    return files.home() / "rules" / game_name / f"{''.join(filter(str.isalnum, fold(name)))}.toml"
+    return files.file_named(files.home() / "rules" / game_name, name)
 
 
 def rule_set_names(game_name: str) -> list[str]:

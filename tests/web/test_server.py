@@ -17,6 +17,7 @@ import pytest
 import segno
 
 import hexspine
+from benchmarks.serving import SLOW
 from hexspine.cli import serving
 from hexspine.cli.main import run
 from hexspine.referee import question_names, record_of
@@ -26,13 +27,6 @@ from hexspine.web.lanes import Limits
 
 SHOT = {"question": "asl.shot", "gun": "PaK 38", "at": "T-34 M41", "range": 8, "target_facing": "side"}
 FORBIDDEN = {"question": "asl.fire", "firers": ["4-6-7"], "range": 20}
-SLOW = {
-    "question": "asl.fire",
-    "firers": " ".join(["4-6-7 HMG"] * 4),
-    "at": " ".join(["4-4-7 4-5-8 5-2-7 2-3-7 8-1"] * 4),
-    "range": 3,
-    "repeat": True,
-}
 HOUSE_RULES = 'format = 1\ngame = "asl"\nname = "private"\n'
 
 

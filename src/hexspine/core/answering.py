@@ -105,10 +105,10 @@ def _odds_of(fact: Fact, weights: Weights) -> dict[str, Fraction]:
 
 def _idle_parts(question: Question, rules: RuleSet[Any], ruling: Ruling) -> Sequence[str]:
     """Whatever the player said that leaves the ruling as it would be anyway, so that nothing is silently ignored."""
-    idle = []
+    idle, substance = [], _substance(ruling)
     for said, simpler in question.without_each_part():
         try:
-            if _substance(simpler.ruling(rules.book)) == _substance(ruling):
+            if _substance(simpler.ruling(rules.book)) == substance:
                 idle.append(said)
         except (ForbiddenError, MalformedError):
             continue

@@ -9,6 +9,8 @@ from hexspine.core.tally import Worked
 
 Odds = Mapping[str, Mapping[str, Fraction]]
 
+YES_NO = ("yes", "no")
+
 
 class Fact(NamedTuple):
     """One thing that a player wants the odds of. A name that starts with `_` serves the headline alone."""
@@ -71,6 +73,10 @@ class Ruling(NamedTuple):
     """Names for those whom the rules mention by key, in `Dice.about`."""
     triggers: Callable[[Rolled], Sequence[str]] | None = None
     """What else a roll sets off, beyond the matter in hand."""
+
+
+def yes_no(truth: bool) -> str:
+    return "yes" if truth else "no"
 
 
 def chance(odds: Odds, fact: str, *values: str) -> Fraction:

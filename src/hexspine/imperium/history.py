@@ -11,7 +11,7 @@ from hexspine.core.dice import Dice
 from hexspine.core.errors import ForbiddenError
 from hexspine.core.question import Question
 from hexspine.core.record import MAX_TEXT, as_list
-from hexspine.core.ruling import Fact, Remarks, Ruling, Trial
+from hexspine.core.ruling import YES_NO, Fact, Remarks, Ruling, Trial, yes_no
 from hexspine.core.tally import Tally, Worked
 from hexspine.core.words import Vocabulary, counted, listed
 from hexspine.imperium.book import PAGE, Book, Figures, Mount, note_mount
@@ -29,7 +29,6 @@ from hexspine.imperium.crew import (
 )
 
 MAX_ENTRIES = 500
-YES_NO = ("yes", "no")
 _SWITCHES = ("arrival_is_the_missed_turn", "lost_turns_stack", "higher_ranks_fill_in", "pinned_corporal_loads")
 
 _NAMES = Vocabulary(
@@ -147,8 +146,8 @@ class History(Question):
                 rules.note("breeched_shot", remarks)
         lines = [verdict, _where_it_stands(post, figures), *_what_each_may_do(post, choices, figures)]
         facts = [
-            Fact("can_fire", "Can fire next turn", lambda _: YES_NO["fire" not in choices], YES_NO),
-            Fact("small_target", "Small Target", lambda now: YES_NO[not now.is_small_target], YES_NO),
+            Fact("can_fire", "Can fire next turn", lambda _: yes_no("fire" in choices), YES_NO),
+            Fact("small_target", "Small Target", lambda now: yes_no(now.is_small_target), YES_NO),
             Fact("weapon", "Weapon", attrgetter("weapon"), ("working", "out of ammo", "destroyed")),
             *(
                 Fact(seat, seat.title(), attrgetter(seat), ("able", "pinned", "engaged", "down", "absent"))

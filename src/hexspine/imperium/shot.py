@@ -9,7 +9,7 @@ from pydantic import BeforeValidator, Field, model_validator
 from hexspine.core.errors import ForbiddenError, MalformedError
 from hexspine.core.question import Question
 from hexspine.core.record import Distance, Spelled, word_list
-from hexspine.core.ruling import Fact, Odds, Remarks, Ruling, Trial, chance, percent, settled
+from hexspine.core.ruling import YES_NO, Fact, Odds, Remarks, Ruling, Trial, chance, percent, settled, yes_no
 from hexspine.core.tally import Tally, Worked
 from hexspine.core.words import fold, listed
 from hexspine.imperium.book import PAGE, Book, Mount, Printing, Profile, Weapon, note_mount
@@ -18,7 +18,6 @@ from hexspine.imperium.shooting import FATES, Blow, Supply, explode, needed, sho
 RULE = "Necromunda, shooting"
 HIGH_IMPACT = 7
 NEVER = 7
-YES_NO = ("yes", "no")
 
 TargetWord = Annotated[
     Literal["small", "large", "fast", "crewing", "waiting", "hauling"],
@@ -270,7 +269,7 @@ def _facts(models: int, explodes: bool) -> list[Fact]:
         facts.append(Fact(f"fate_{number}", f"Model {number}", str, FATES, 2 * number - 1))
     facts.append(Fact("ammo", "Ammunition", lambda ammo: "out" if ammo.out else "ok", ("ok", "out"), -1))
     if explodes:
-        facts.append(Fact("exploded", "It explodes", lambda ammo: YES_NO[not ammo.exploded], YES_NO, -1))
+        facts.append(Fact("exploded", "It explodes", lambda ammo: yes_no(ammo.exploded), YES_NO, -1))
         facts.append(Fact("firer", "Firer", attrgetter("firer"), FATES, -1, minor=True))
     return facts
 

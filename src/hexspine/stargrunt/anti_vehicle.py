@@ -9,7 +9,7 @@ from pydantic import Field
 from hexspine.core.dice import Roll
 from hexspine.core.errors import ForbiddenError, MalformedError
 from hexspine.core.record import Spelled
-from hexspine.core.ruling import Fact, Odds, Ruling, Trial, chance, percent, settled
+from hexspine.core.ruling import YES_NO, Fact, Odds, Ruling, Trial, chance, percent, settled, yes_no
 from hexspine.core.tally import Worked
 from hexspine.core.words import listed
 from hexspine.stargrunt.aiming import Aim, Shooting, take_cover
@@ -72,9 +72,7 @@ class AntiVehicle(Shooting):
             *(LOSSES if hull.occupants else ()),
         ]
         if hull.nerve:
-            facts.append(
-                Fact("bails_out", "They bail out", lambda hit: "yes" if hit.bails_out else "no", ("yes", "no"))
-            )
+            facts.append(Fact("bails_out", "They bail out", lambda hit: yes_no(hit.bails_out), YES_NO))
         if burst:
             numbers["radius"] = radius = radius_of(burst, aim)
             trial = Trial(shell_vehicle, (aim.pool.faces[0], defense.faces[0], radius.total, hull), facts + BURST_FACTS)
@@ -89,7 +87,7 @@ class AntiVehicle(Shooting):
         title = f"{weapon} at the {face} of a {design.title}" + (
             f', range {self.range:g}"' if self.range is not None else ""
         )
-        return Ruling(title, remarks, numbers, [trial], partial(_headline, rules.name, numbers, defense))
+        return Ruling(title, remarks, numbers, [trial], partial(_headline, rules.opening, numbers, defense))
 
     def _note_idle(self, aim: Aim, face: str) -> None:
         """Own up to what was typed in the target's table and plays no part. A named design says more than is needed."""
@@ -204,8 +202,7 @@ class AntiVehicle(Shooting):
         return Hull(impact.total, armor.total, running_gear, aim.weapon.size, occupants, worn, nerve)
 
 
-def _headline(rules: str, numbers: Numbers, defense: Roll, odds: Odds, started: bool) -> list[str]:
-    opening = f"{rules[0].upper()}{rules[1:]} rules:"
+def _headline(opening: str, numbers: Numbers, defense: Roll, odds: Odds, started: bool) -> list[str]:
     if started and (hit := settled(odds, "hit")):
         lines = [f"{opening} a {hit}{' hit' * (hit != 'miss')}."]
     else:

@@ -80,11 +80,10 @@ class Apfc(Question, SquadFields):
         facts = [Fact("hits", "Hits", attrgetter("hits")), *squad_facts(squad)]
 
         def headline(odds: Odds, started: bool) -> list[str]:
-            opening = f"{rules.name[0].upper()}{rules.name[1:]} rules:"
             if started and (hits := settled(odds, "hits")):
-                return [f"{opening} {hits} of {systems} hit.", losses_in_brief(odds)]
+                return [f"{rules.opening} {hits} of {systems} hit.", losses_in_brief(odds)]
             return [
-                f"{opening} for each system, a D{charges.die} hits if it beats the troops' D{roll.faces[1]}.",
+                f"{rules.opening} for each system, a D{charges.die} hits if it beats the troops' D{roll.faces[1]}.",
                 f"Each hit is {impact.total} against {armor.total}. {losses_in_brief(odds)}",
             ]
 

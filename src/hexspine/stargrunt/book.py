@@ -188,6 +188,8 @@ class Figures(Record):
 class Book:
     def __init__(self, name: str, figures: Figures) -> None:
         self.name, self.figures, self.options = name, figures, figures.options
+        self.opening = f"{name[:1].upper()}{name[1:]} rules:"
+        """How a headline says which rules are in force."""
         self._rows: dict[tuple[str, int], Row] = {}
         guns = Vocabulary({gun: gun for gun in figures.weapons})
         for key, row in figures.against_infantry.items():

@@ -21,9 +21,7 @@ class Capacity(Design, Question):
             remarks.assume(text)
         if fittings.has_air_defense:
             remarks.note("The house page gives Local Air Defence a capacity and no rule, so it does nothing here.")
-        verdict = (
-            f"{rules.name[0].upper()}{rules.name[1:]} rules: it fits, with {capacity - used} of {capacity} to spare."
-        )
+        verdict = f"{rules.opening} it fits, with {capacity - used} of {capacity} to spare."
         lines = [verdict, *card_lines(fittings, rules, remarks)]
         numbers = {"capacity": fittings.capacity, "used": fittings.used}
         return Ruling(self.title[0].upper() + self.title[1:], remarks, numbers, (), lambda *_: lines)

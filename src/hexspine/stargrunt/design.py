@@ -54,7 +54,7 @@ class DesignFile(dict[str, Any]):
 
 
 def stored_at(name: str) -> Path:
-    return files.home() / "designs" / f"{''.join(filter(str.isalnum, fold(name)))}.toml"
+    return files.file_named(files.home() / "designs", name)
 
 
 def design_names() -> list[str]:

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from hexspine.core.errors import ForbiddenError, MalformedError
 from hexspine.core.record import Spelled
-from hexspine.core.ruling import Fact, Odds, Ruling, Trial, chance, percent, settled
+from hexspine.core.ruling import YES_NO, Fact, Odds, Ruling, Trial, chance, percent, settled, yes_no
 from hexspine.core.tally import Amount, Worked
 from hexspine.stargrunt.aiming import Aim, Shooting, take_cover
 from hexspine.stargrunt.book import HOUSE, Book, Row
@@ -28,7 +28,7 @@ from hexspine.stargrunt.volley import EFFECTS, volley
 _HITS = Fact("hits", "Potential hits", attrgetter("hits"), minor=True)
 _VOLLEY_FACTS = [Fact("effect", "Effect", attrgetter("effect"), EFFECTS), _HITS]
 BURST_FACTS = [
-    Fact("on_target", "On target", lambda landed: "no" if landed.stray else "yes", ("yes", "no")),
+    Fact("on_target", "On target", lambda landed: yes_no(not landed.stray), YES_NO),
     Fact("stray", "Strays, in inches", attrgetter("stray"), minor=True),
 ]
 _UNDER_FACTS = [
@@ -89,7 +89,7 @@ class Fire(Shooting, SquadFields):
                 volley, (aim.pool.roll, range_die.total.faces, needed, squad), _VOLLEY_FACTS + squad_facts(squad)
             )
         title = f'{weapon} at {self.men} men, range {self.range:g}"'
-        return Ruling(title, remarks, numbers, [trial], partial(_headline, rules.name, numbers))
+        return Ruling(title, remarks, numbers, [trial], partial(_headline, rules.opening, numbers))
 
     def _check(self, aim: Aim) -> None:
         weapon, figures = aim.weapon, aim.book.figures
@@ -169,8 +169,7 @@ def radius_of(row: Row, aim: Aim) -> Amount:
     return radius if row.radius == 1 else radius.times(row.radius, f"for a {aim.weapon.name}", HOUSE)
 
 
-def _headline(rules: str, numbers: dict[str, Worked[Any]], odds: Odds, started: bool) -> list[str]:
-    opening = f"{rules[0].upper()}{rules[1:]} rules:"
+def _headline(opening: str, numbers: dict[str, Worked[Any]], odds: Odds, started: bool) -> list[str]:
     roll = f"{opening} roll {numbers['pool'].total} against the range die, a {numbers['range_die'].total}."
     if "stray" in odds:
         stray = settled(odds, "stray")

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from hexspine.core.dice import Dice, Faces, Roll, Scattered, Unseen
 from hexspine.core.record import Record, Spelled
-from hexspine.core.ruling import Fact, Odds, Remarks, percent, settled
+from hexspine.core.ruling import YES_NO, Fact, Odds, Remarks, percent, settled, yes_no
 from hexspine.stargrunt.book import Book, Threats
 from hexspine.stargrunt.ladder import HIGHEST, LOWEST, QUALITY_DICE, RUNG, Die, OneDie, Quality, Shifted
 
@@ -173,7 +173,7 @@ LOSSES = [
     Fact("wounded", "Wounded", lambda losses: losses.once, member=0, minor=True),
 ]
 _NERVES = [
-    Fact("leader", "Leader is a casualty", lambda losses: "yes" if losses.first else "no", ("yes", "no"), 0, True),
+    Fact("leader", "Leader is a casualty", lambda losses: yes_no(losses.first), YES_NO, 0, True),
     Fact("confidence", "Confidence", lambda losses: losses.confidence, CONFIDENCE, 0),
 ]
 

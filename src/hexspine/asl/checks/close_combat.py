@@ -12,10 +12,9 @@ from hexspine.asl.checks.combat import LOSSES, fight, needs
 from hexspine.asl.checks.combat_odds import Fighter, Force, Reckoning, reckon, strength, table_of
 from hexspine.asl.checks.promotion import promotion_of
 from hexspine.asl.checks.roster import MOST_IN_A_LOCATION, Member, Roster, half_squads
-from hexspine.asl.infantry.fates import YES_NO, yes_no
 from hexspine.core.errors import ForbiddenError, MalformedError
 from hexspine.core.record import Spelled, as_list, word_list
-from hexspine.core.ruling import Fact, Odds, Remarks, Ruling, Trial, chance, percent, settled
+from hexspine.core.ruling import YES_NO, Fact, Odds, Remarks, Ruling, Trial, chance, percent, settled, yes_no
 from hexspine.core.tally import Worked
 
 Word = Annotated[Literal["TI", "wire", "capture", "no-attack"], Spelled()]

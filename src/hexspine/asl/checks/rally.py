@@ -21,14 +21,13 @@ from hexspine.asl.checks.rallying import (
     rally_drm,
 )
 from hexspine.asl.checks.roster import NERVE, STATUS, Cover, Member, Roster, on_or_less
-from hexspine.asl.infantry.fates import YES_NO, yes_no
 from hexspine.asl.infantry.listing import Listed, Units, read_stack, with_words_joined
 from hexspine.asl.infantry.units import Unit, unit_of
 from hexspine.asl.nations import Nation
 from hexspine.core.errors import ForbiddenError, MalformedError
 from hexspine.core.question import Question
 from hexspine.core.record import MAX_TEXT, as_list
-from hexspine.core.ruling import Fact, Odds, Remarks, Ruling, Trial, chance, percent, settled
+from hexspine.core.ruling import YES_NO, Fact, Odds, Remarks, Ruling, Trial, chance, percent, settled, yes_no
 from hexspine.core.tally import Worked
 
 _DM = re.compile(r"(?i)(?<!\S)DM(?!\S)")

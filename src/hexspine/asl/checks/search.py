@@ -19,7 +19,6 @@ from hexspine.asl.checks.roster import (
     is_good_order,
     on_or_less,
 )
-from hexspine.asl.infantry.fates import YES_NO, yes_no
 from hexspine.asl.infantry.listing import Units
 from hexspine.asl.infantry.morale import Nerve
 from hexspine.asl.infantry.stack import NOTHING, Blow, Stack, leaders_in, suffer
@@ -29,7 +28,7 @@ from hexspine.asl.rolls import RANDOM_SELECTION
 from hexspine.core.dice import Dice, Group, Roll, hide_all
 from hexspine.core.errors import ForbiddenError, MalformedError
 from hexspine.core.question import Question
-from hexspine.core.ruling import Fact, Odds, Remarks, Ruling, Trial, chance, percent, settled
+from hexspine.core.ruling import YES_NO, Fact, Odds, Remarks, Ruling, Trial, chance, percent, settled, yes_no
 from hexspine.core.tally import Tally, Worked
 from hexspine.core.words import counted
 

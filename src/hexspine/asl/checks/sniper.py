@@ -17,7 +17,6 @@ from hexspine.asl.checks.sniper_attack import (
     snipe_units,
     snipe_vehicle,
 )
-from hexspine.asl.infantry.fates import YES_NO, yes_no
 from hexspine.asl.infantry.listing import Units
 from hexspine.asl.infantry.morale import Nerve
 from hexspine.asl.nations import Nation
@@ -28,7 +27,7 @@ from hexspine.asl.vehicles.damage import CREW_FATES, VEHICLE_FATES
 from hexspine.core.errors import ForbiddenError, MalformedError
 from hexspine.core.question import Question
 from hexspine.core.record import Spelled, word_list
-from hexspine.core.ruling import Fact, Odds, Remarks, Ruling, Trial, chance, percent, settled
+from hexspine.core.ruling import YES_NO, Fact, Odds, Remarks, Ruling, Trial, chance, percent, settled, yes_no
 
 Word = Annotated[Literal["CE", "BU", "crew", "concealed"], Spelled({"buttoned up": "BU", "crew exposed": "CE"})]
 

@@ -12,11 +12,11 @@ from hexspine.asl.fire.plan import Plan, as_the_group_sees_it, plan_volley
 from hexspine.asl.fire.procedure import Volleyed, open_fire
 from hexspine.asl.fire.ranks import Ranks
 from hexspine.asl.fire.series import Series, fire_on
-from hexspine.asl.infantry.fates import FATES, YES_NO, fate, yes_no
+from hexspine.asl.infantry.fates import FATES, fate
 from hexspine.asl.location import MARKERS, RESULTS, WEAPON_FATES
 from hexspine.asl.sniper_alert import sniper_alert
 from hexspine.asl.targets import Location
-from hexspine.core.ruling import Fact, Remarks, Ruling, Trial
+from hexspine.core.ruling import YES_NO, Fact, Remarks, Ruling, Trial, yes_no
 
 
 class Prepared(NamedTuple):

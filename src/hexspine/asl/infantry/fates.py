@@ -5,15 +5,10 @@ from functools import partial
 
 from hexspine.asl.infantry.listing import Listed
 from hexspine.asl.infantry.units import Unit
-from hexspine.core.ruling import Fact, Odds, chance, percent, settled
+from hexspine.core.ruling import YES_NO, Fact, Odds, chance, percent, settled, yes_no
 from hexspine.core.words import listed
 
 FATES = ("unharmed", "pinned", "broken", "reduced", "eliminated", "berserk", "surrendered")
-YES_NO = ("yes", "no")
-
-
-def yes_no(truth: bool) -> str:
-    return "yes" if truth else "no"
 
 
 def fate(before: Unit, after: Unit) -> str:

@@ -6,7 +6,6 @@ from operator import attrgetter
 from typing import Any
 
 from hexspine.asl.charts import Charts
-from hexspine.asl.infantry.fates import YES_NO, yes_no
 from hexspine.asl.location import MARKERS, RESULTS, WEAPON_FATES
 from hexspine.asl.ordnance.ammunition import SMOKE, ordinary_round
 from hexspine.asl.ordnance.fields import ShotFields
@@ -18,7 +17,7 @@ from hexspine.asl.ordnance.situation import Situation
 from hexspine.asl.ordnance.upkeep import NEVER
 from hexspine.asl.sniper_alert import sniper_alert
 from hexspine.core.errors import MalformedError
-from hexspine.core.ruling import Fact, Ruling, Trial
+from hexspine.core.ruling import YES_NO, Fact, Ruling, Trial, yes_no
 
 
 class Shot(ShotFields):
