@@ -103,6 +103,7 @@ function refusal(error) {
 
 /** @param {Progress} next */
 function report(next) {
+  if (progress.failed) return; // Other downloads go on reporting after one has failed.
   progress = next;
   if (next.failed) {
     for (const resolve of waiting.values()) resolve(refusal(next.text));
