@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 
 from hexspine import MalformedError
-from hexspine.asl.guns.hexes import read_hex
+from hexspine.asl.map.hexes import read_hex
 from tests.helpers import ask, odds, remarks, totals
 from tests.properties import check_is_whole, check_matches_brute_force, check_one_more_die_averages_out
 

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from hexspine.asl.attack import Terrain
 from hexspine.asl.charts import Charts
-from hexspine.asl.guns.hexes import Hex, read_hex
+from hexspine.asl.map.hexes import Hex, read_hex
 from hexspine.asl.ordnance.fields import ShotFields
 from hexspine.asl.ordnance.handling import handling
 from hexspine.asl.ordnance.situation import Situation

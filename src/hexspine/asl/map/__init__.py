@@ -1,0 +1,1 @@
+"""Maps: their hexes and terrain, line of sight, and what a shot takes from them."""

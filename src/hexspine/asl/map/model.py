@@ -1,0 +1,126 @@
+"""One map, whether it is a VASL board, several butted together, or one written as text."""
+
+from collections.abc import Callable, Mapping
+from functools import cache, cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from hexspine import files
+from hexspine.asl.map.hexes import Hex
+from hexspine.core.words import quoted
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+Point = tuple[int, int]
+"""A pixel: across, then down."""
+
+
+class Feature(NamedTuple):
+    """What is drawn at a pixel."""
+
+    name: str
+    kind: str = "open"
+    """open, woods, building, factory, marketplace, hexside, road, depression, bridge, water, entrenchment or other."""
+    terrain: str = ""
+    """The terrain or hexside that our rules take it for. With none, its rules are not covered."""
+    height: float = 0
+    """In levels above the ground."""
+    effect: Literal["", "blocks", "hinders", "screens"] = ""
+    """What it does to a line of sight. An orchard screens: it hinders on its own level, and blocks between levels."""
+    inherent: bool = False
+    """It fills its hex, however it is drawn (B.6)."""
+
+
+@cache
+def known_features() -> Mapping[int, Feature]:
+    rows = files.read_toml(Path(__file__).with_name("features.toml"))
+    return {int(code): Feature(**row) for code, row in rows.items()}
+
+
+class Ground(NamedTuple):
+    """One hex of a map. Its sides are counted clockwise from the top, as `Hex.neighbor` counts."""
+
+    name: str
+    """Such as K5 or, on a map of several boards, 3K5."""
+    center: Point
+    terrain: str = "open"
+    """One of the words that an attack's `terrain` takes."""
+    level: int = 0
+    """Where a unit stands: on a bridge, or at the bottom of a gully or stream."""
+    floors: int = 0
+    """The upper levels of its building."""
+    stairway: bool = False
+    sides: tuple[str, ...] = ("",) * 6
+    """wall, hedge, cliff or nothing. Both hexes of a side have it."""
+    roads: tuple[bool, ...] = (False,) * 6
+    """The sides that a road crosses."""
+    depression: str = ""
+    """The gully or stream, if the hex has one. Woods or brush in it are its `terrain`."""
+    bridge: bool = False
+    uncovered: str = ""
+    """Terrain here whose rules are not covered, by name. `terrain` is then the nearest that is."""
+
+
+class Pixels(NamedTuple):
+    """Arrays of one shape, indexed [x, y]."""
+
+    elevation: "NDArray[np.int8]"
+    """The level of the ground, without what stands on it. A depression is already a level down."""
+    code: "NDArray[np.uint8]"
+    """A key of the map's `features`."""
+    owner: "NDArray[np.int16]"
+    """The hex that the pixel lies in, as its place in the map's `hexes`."""
+
+
+class Artwork(NamedTuple):
+    """A board's own picture, from the user's files, and where it lies on the map."""
+
+    path: Path
+    corner: Point
+    size: Point
+    turned: bool
+
+
+class Map:
+    """It never changes once made, so whatever is worked out from it can be kept for as long as it is."""
+
+    def __init__(
+        self,
+        name: str,
+        hexes: Mapping[Hex, Ground],
+        size: Point,
+        spacing: tuple[float, float],
+        draw: Callable[[], Pixels],
+        features: Mapping[int, Feature] | None = None,
+        aliases: Mapping[str, Hex] | None = None,
+        artwork: tuple[Artwork, ...] = (),
+    ) -> None:
+        self.name, self.hexes, self.size, self.artwork = name, hexes, size, artwork
+        self.spacing = spacing
+        """Pixels from one column to the next, and from one row to the next."""
+        self.features = features or known_features()
+        self._draw = draw
+        self._names = {**(aliases or {}), **{ground.name.upper(): place for place, ground in hexes.items()}}
+
+    @cached_property
+    def pixels(self) -> Pixels:
+        """Nothing else about a map needs numpy."""
+        return self._draw()
+
+    @cached_property
+    def neighbors(self) -> Mapping[Hex, tuple[Hex | None, ...]]:
+        """Each hex's six, clockwise from the top, with None off the map."""
+        return {
+            place: tuple(near if (near := place.neighbor(side)) in self.hexes else None for side in range(6))
+            for place in self.hexes
+        }
+
+    def find(self, name: str) -> Hex:
+        """The hex of that name. `aliases` are its other names, in capitals, such as 3K5 for K5 on board 3."""
+        place = self._names.get("".join(name.upper().split()).lstrip("0"))
+        if place is None:
+            first, *_, last = (ground.name for ground in self.hexes.values())
+            raise ValueError(f"{quoted(name)} is not a hex of {self.name}, which runs from {first} to {last}")
+        return place
