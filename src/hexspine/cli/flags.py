@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Collection
+from keyword import iskeyword
 from pathlib import Path
 from typing import Annotated, Any, get_origin
 
@@ -34,10 +35,11 @@ def command(record: type[Question], run: Callable[..., int], only: Collection[st
         if not only or name in only
     }
     flags |= {name: option for name, option in OPTIONS.items() if not only or name in only}
+    flags = {name + "_" * iskeyword(name): flag for name, flag in flags.items()}
 
     def ask(**given: Any) -> int:
         options = {name: given.pop(name) for name in OPTIONS if name in given}
-        return run({name: _value(name, value) for name, value in given.items()}, **options)
+        return run({name.removesuffix("_"): _value(name, value) for name, value in given.items()}, **options)
 
     ask.__signature__ = inspect.Signature(  # type: ignore[attr-defined]
         [

@@ -1,0 +1,60 @@
+"""What a line of sight is asked about, and what is found along it."""
+
+from typing import NamedTuple
+
+from hexspine.asl.map.hexes import Hex
+from hexspine.asl.map.model import Point
+
+TOO_HINDERED = 6
+"""Hindrances that add up to this block the line (B.10)."""
+
+
+class Spot(NamedTuple):
+    hex: Hex
+    floor: int = 0
+
+
+class Conditions(NamedTuple):
+    grain: bool = True
+    leaves: bool = True
+    smoke: tuple[tuple[Hex, int], ...] = ()
+
+    @classmethod
+    def on(cls, date: str | None, smoke: tuple[tuple[Hex, int], ...] = ()) -> "Conditions":
+        """The season of a date such as 1943-07 (B14.2, B15.6). With no month it is summer."""
+        month = int(date[5:7]) if date and date[5:7] else 7
+        return cls(6 <= month <= 9, 4 <= month <= 10, smoke)
+
+
+class Block(NamedTuple):
+    hex: Hex
+    what: str
+    rule: str
+    pixel: Point
+
+
+class Hindrance(NamedTuple):
+    hex: Hex
+    what: str
+    amount: int
+    rule: str
+
+
+class CloseCall(NamedTuple):
+    """What a clear line just misses, or what a blocked one just clips."""
+
+    hex: Hex
+    what: str
+    pixel: Point
+
+
+class Line(NamedTuple):
+    range: int
+    block: Block | None = None
+    hindrances: tuple[Hindrance, ...] = ()
+    close_call: CloseCall | None = None
+    notes: tuple[str, ...] = ()
+
+    @property
+    def hindrance(self) -> int:
+        return sum(each.amount for each in self.hindrances)
