@@ -1,0 +1,112 @@
+"""A VASL board, read into a map."""
+
+import math
+import re
+from collections.abc import Mapping
+from pathlib import PurePath
+from typing import NamedTuple
+from xml.etree.ElementTree import Element
+
+from hexspine.asl.map.model import Feature, Map, known_features
+from hexspine.core.errors import MalformedError
+from hexspine.core.words import quoted
+from hexspine.vasl.board_archive import MAX_XML_BYTES, Terrain, member, open_archive, parse_xml, read_terrain
+
+_METADATA, _TERRAIN = "BoardMetadata.xml", "LOSData"
+_STANDARD_SPACING = 56.25, 64.5
+_SMALLEST_HEX = 16
+_PICTURES = {b"GIF8": ".gif", b"\x89PNG": ".png"}
+_MARKED_SIDES = {"slope": "slope", "rrembankment": "railway embankment", "partialorchard": "partial orchard"}
+
+
+class NoTerrainError(MalformedError):
+    """The board is whole, but is only a picture."""
+
+
+class Board(NamedTuple):
+    map: Map
+    """Its name is the board's without `bd` or leading zeros: 3, 1a."""
+    version: str
+    picture: bytes
+    picture_suffix: str
+    """Empty if the archive has no picture."""
+
+
+def read_board(content: bytes, source: str, defined: Mapping[int, Feature] | None = None) -> Map:
+    """`defined` has the terrain codes of the user's SharedBoardMetadata.xml. It is asked for those we do not know."""
+    return unpack_board(content, source, defined).map
+
+
+def unpack_board(content: bytes, source: str, defined: Mapping[int, Feature] | None = None) -> Board:
+    try:
+        return _unpack(content, source, {**(defined or {}), **known_features()})
+    except MalformedError as error:
+        raise type(error)(f"{source}: {error}") from None
+
+
+def _unpack(content: bytes, source: str, features: Mapping[int, Feature]) -> Board:
+    from hexspine.vasl.board_grid import Grid
+    from hexspine.vasl.board_hexes import survey
+
+    archive = open_archive(content)
+    names = archive.namelist()
+    if _TERRAIN not in names:
+        if any(name.endswith(f"/{_TERRAIN}") or re.fullmatch(r"(.*/)?bd\w+", name) for name in names) and (
+            "data" not in names and _METADATA not in names
+        ):
+            raise MalformedError("has its board inside a folder or another archive. Import the board's own file.")
+        raise NoTerrainError("has no terrain data (LOSData), only a picture, so no line of sight can be traced on it")
+    if _METADATA not in names:
+        raise MalformedError(f"has no {_METADATA}, so its hex grid is not known")
+    about = parse_xml(member(archive, _METADATA, MAX_XML_BYTES), _METADATA)
+    terrain = read_terrain(member(archive, _TERRAIN))
+    spacing = _spacing(about, terrain)
+    first_column = round(-min(_number(about, "A1CenterX", 0), 0) / spacing[0])
+    first_row = math.ceil(-min(_number(about, "A1CenterY", 0), 0) / spacing[1])
+    grid = Grid(terrain.columns, terrain.rows, terrain.size, spacing, first_column, first_row)
+    found = survey(_name(about, source), grid, terrain, features, _marked_hexes(about))
+    picture_name = about.get("boardImageFileName", "")
+    picture = member(archive, picture_name) if picture_name in names else b""
+    return Board(found, about.get("version", "")[:20], picture, _PICTURES.get(picture[:4], ""))
+
+
+def _name(about: Element, source: str) -> str:
+    """VASL goes by the file's name. The metadata's is often copied from another board, so it comes second."""
+    named = re.fullmatch(r"bd([a-z0-9]{1,30})( ?\(\d+\))?(\.zip)?", PurePath(source).name, re.IGNORECASE | re.ASCII)
+    name = named[1] if named else about.get("name", "")
+    if not re.fullmatch("[A-Za-z0-9]{1,30}", name):
+        raise MalformedError(f"{_METADATA}: name: {quoted(name)} is not a board's. Name the file as VASL does: bd03.")
+    return re.sub("^0+(?=.)", "", name)
+
+
+def _number(about: Element, key: str, default: float) -> float:
+    try:
+        number = float(about.get(key, default))
+    except ValueError:
+        number = math.nan
+    if not abs(number) < 10_000:
+        raise MalformedError(f"{_METADATA}: {key}: {quoted(about.get(key))} is not a number of pixels")
+    return number
+
+
+def _spacing(about: Element, terrain: Terrain) -> tuple[float, float]:
+    dx, dy = _number(about, "hexWidth", _STANDARD_SPACING[0]), _number(about, "hexHeight", _STANDARD_SPACING[1])
+    width, height = terrain.size
+    slack = dy / 16
+    fits = abs(dx * (terrain.columns - 1) - width) <= slack and abs(dy * terrain.rows - height) <= slack
+    starts = _number(about, "A1CenterX", 0) <= slack and (
+        (down := _number(about, "A1CenterY", -1)) < 0 or abs(down - dy / 2) <= slack
+    )
+    if not (fits and starts) or min(dx, dy) < _SMALLEST_HEX or about.get("altHexGrain", "").lower() == "true":
+        raise MalformedError(
+            f"its hex grid ({terrain.columns} by {terrain.rows} hexes of {dx:g} by {dy:g} pixels, on {width} by "
+            f"{height}) is not laid out as a geomorphic board's is. That is not covered."
+        )
+    return dx, dy
+
+
+def _marked_hexes(about: Element) -> dict[str, str]:
+    """Hexside terrain that only the metadata has."""
+    return {
+        one.get("hex", "").strip().upper(): what for tag, what in _MARKED_SIDES.items() for one in about.iter(tag)
+    }
