@@ -9,6 +9,7 @@ GAME = Game(
         "shot": "hexspine.asl.ordnance.question:Shot",
         "fire": "hexspine.asl.fire.question:Fire",
         "duel": "hexspine.asl.duel.question:Duel",
+        "los": "hexspine.asl.map.question:LineOfSight",
         **checks.QUESTIONS,
         **guns.QUESTIONS,
     },
