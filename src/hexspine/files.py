@@ -78,14 +78,28 @@ def read_toml(path: Path) -> dict[str, Any]:
     return parse_toml(read_text(path), str(path))
 
 
+def replace(path: Path, content: bytes) -> bool:
+    """Write a file unless it holds just this already, and say whether it was written."""
+    if path.is_file():
+        with opened(path) as file:
+            if file.read(len(content) + 1) == content:
+                return False
+    _write(path, content)
+    return True
+
+
 def write_text(path: Path, text: str) -> None:
+    _write(path, text.encode())
+
+
+def _write(path: Path, content: bytes) -> None:
     """Replace a file in one step, so that a failure leaves the old one whole."""
     draft = path.with_name(f".{path.name}.{os.getpid()}")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
-            with draft.open("w", encoding="utf-8", newline="\n") as file:
-                file.write(text)
+            with draft.open("wb") as file:
+                file.write(content)
                 file.flush()
                 os.fsync(file.fileno())
             draft.replace(path)

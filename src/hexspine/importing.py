@@ -1,13 +1,20 @@
-"""Taking a user's files into their data folder. Everything is checked before anything is written."""
+"""Taking a user's files into their data folder.
+
+Everything but boards is checked before anything is written. Boards come last, and each is kept or refused by itself.
+"""
 
 import os
 import shlex
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
+from zipfile import is_zipfile
 
 from hexspine import files
+from hexspine.asl.map import text as text_maps
+from hexspine.asl.map.library import file_of
+from hexspine.asl.map.store import board_file, boards_folder, maps_folder, save_board
 from hexspine.asl.pieces import store
 from hexspine.asl.pieces.adding import add_pieces, copy_of
 from hexspine.asl.pieces.blank import is_blank
@@ -17,10 +24,16 @@ from hexspine.core.words import counted, fold
 from hexspine.rule_sets import MAX_OVERLAY_BYTES, game, overlaid, rule_set, stored_at
 from hexspine.stargrunt import design
 from hexspine.stargrunt.fittings import fittings_of
+from hexspine.vasl.board import NoTerrainError, is_board, unpack_board
+from hexspine.vasl.board_archive import MAX_ARCHIVE_BYTES
+from hexspine.vasl.board_codes import read_codes
 from hexspine.vasl.counters import Unused, read_counters
 from hexspine.vasl.sheet import OtherFileError
 
 MAX_FILES = 1000
+REFUSED = "Not imported: "
+"""How the report's line begins for a board that is at fault."""
+_CODES = "SharedBoardMetadata.xml"
 
 
 class _Batch:
@@ -30,7 +43,8 @@ class _Batch:
         self.pieces: list[Description] = []
         self.piece_files: dict[Path, str] = {}
         self.copies: dict[Path, str] = {}
-        """House rules and designs, by where each is to be kept."""
+        """House rules, designs, maps and terrain codes, by where each is to be kept."""
+        self.boards: list[Path] = []
         self.report: list[str] = []
 
 
@@ -40,41 +54,110 @@ class Imported(NamedTuple):
     """None if all of it was imported before."""
 
 
-def take_in(paths: Sequence[Path], passing_over: bool = False) -> Imported:
+def take_in(
+    paths: Sequence[Path], passing_over: bool = False, track: Callable[[Sequence[Path]], Iterable[Path]] = iter
+) -> Imported:
     """Keep what these files and folders hold.
 
-    A file of another kind is a mistake, unless it was found in a folder or `passing_over` is set.
+    A file of another kind is a mistake, unless it was found in a folder or `passing_over` is set. The boards go
+    through `track`, which may show progress.
     """
     if not paths:
-        raise MalformedError("name a counter sheet, a piece file or a folder to import")
+        raise MalformedError("name a board, a counter sheet, a piece file or a folder to import")
     batch = _Batch()
     for path in dict.fromkeys(paths):
         if os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises on a name that is too long
             _read_any(_files_in(path), batch)
         elif passing_over:
             _read_any([path], batch)
+        elif path.suffix.lower() == ".zip" or (not path.suffix and is_zipfile(path)):
+            _note_board(path, batch)
         else:
-            _READERS.get(path.suffix.lower(), _read_sheet)(path, batch)
-    if not (batch.pieces or batch.piece_files or batch.copies):
+            (_reader_of(path) or _read_sheet)(path, batch)
+    others = bool(batch.pieces or batch.piece_files or batch.copies)
+    if not (others or batch.boards):
         raise MalformedError(
-            f"{paths[0]}: holds no counter sheet of guns or vehicles, and no piece file, house rules or design"
+            f"{paths[0]}: holds no counter sheet of guns or vehicles, and no board, map, piece file, house rules or design"
         )
     changed = bool(batch.pieces or batch.piece_files) and add_pieces(batch.pieces, batch.piece_files)
     for copy, text in batch.copies.items():
-        if not copy.is_file() or copy.read_bytes() != text.encode():
-            files.write_text(copy, text)
-            changed = True
-    if not changed:
-        return Imported([*batch.report, "Nothing changed: all of this was imported before."], None)
-    return Imported(batch.report, files.home() if batch.copies else store.folder())
+        changed |= files.replace(copy, text.encode())
+    kept = _take_boards(track(batch.boards), batch.report) if batch.boards else {}
+    if not (others or kept):
+        raise MalformedError("\n".join(line.removeprefix(REFUSED) for line in batch.report))
+    if not (changed or any(kept.values())):
+        rest = "the rest" if len(kept) < len(batch.boards) else "all of this"
+        return Imported([*batch.report, f"Nothing changed: {rest} was imported before."], None)
+    return Imported(batch.report, files.home() if batch.copies or kept else store.folder())
+
+
+def _take_boards(paths: Iterable[Path], report: list[str]) -> dict[Path, bool]:
+    """The file of each board that is kept, and whether it changed."""
+    codes = boards_folder() / _CODES
+    defined = read_codes(files.read_text(codes), str(codes)) if codes.is_file() else {}
+    kept: dict[Path, bool] = {}
+    for path in paths:
+        try:
+            with files.opened(path) as file:
+                board, version, picture, suffix = unpack_board(file.read(MAX_ARCHIVE_BYTES + 1), str(path), defined)
+            target, earlier = board_file(board.name), file_of(board.name)
+            if target in kept:
+                raise MalformedError(f"{path}: another of these files is also board {board.name}")
+            if earlier not in (None, target):
+                raise MalformedError(f"{path}: a map is already named {board.name}. Rename the file.")
+            kept[target] = save_board(board, picture, suffix)
+        except MalformedError as error:
+            report.append(str(error) if isinstance(error, NoTerrainError) else f"{REFUSED}{error}")
+            continue
+        parts = [f"board {board.name}", version and f"version {version}", board.span, "" if suffix else "no picture"]
+        report.append(f"{path}: {', '.join(filter(None, parts))}")
+        if earlier and kept[target]:
+            report.append("  It takes the place of the earlier one.")
+        if board.uncovered:
+            report.append(f"  Terrain whose rules are not covered: {'; '.join(board.uncovered)}")
+    return kept
+
+
+def _reader_of(path: Path) -> Callable[[Path, _Batch], None] | None:
+    if is_board(path):
+        return _note_board
+    if path.suffix.lower() == ".xml" and path.name.lower().startswith(Path(_CODES).stem.lower()):
+        return _read_codes
+    if path.name == "LOSData":
+        return _refuse_unpacked
+    return _READERS.get(path.suffix.lower())
+
+
+def _note_board(path: Path, batch: _Batch) -> None:
+    if path not in batch.boards:
+        batch.boards.append(path)
+
+
+def _refuse_unpacked(path: Path, _: _Batch) -> None:
+    raise OtherFileError(f"{path}: is part of a board that has been unpacked. Import the board's own file.")
+
+
+def _read_codes(path: Path, batch: _Batch) -> None:
+    text = files.read_text(path)
+    _keep(path, boards_folder() / _CODES, text, counted(len(read_codes(text, str(path))), "terrain code"), batch)
+
+
+def _read_map(path: Path, text: str, table: dict[str, Any], batch: _Batch) -> None:
+    found = text_maps.read_map(table, str(path))
+    copy = files.file_named(maps_folder(), found.name)
+    if not copy.stem.isalnum() or {"+", "/"} & set(found.name) or found.name.lower().endswith(" turned"):
+        raise MalformedError(f"{path}: name: needs a letter or a digit, and cannot have '+', '/' or 'turned' in it")
+    if file_of(found.name) not in (None, copy):
+        raise MalformedError(f"{path}: name: '{found.name}' is a board, or one of our own maps; choose another")
+    _keep(path, copy, text, f"the map '{found.name}', {found.span}", batch)
 
 
 def _read_any(paths: Sequence[Path], batch: _Batch) -> None:
     for path in paths:
-        reader = _READERS.get(path.suffix.lower())
+        reader = _reader_of(path)
         try:
             if reader is None:
-                raise OtherFileError(f"{path}: is not a .csv or .toml file")
+                raise OtherFileError(f"{path}: is not a board, a .csv or a .toml file")
             reader(path, batch)
         except OtherFileError as error:
             batch.report.append(f"Passed over {error}")
@@ -122,7 +205,9 @@ def _read_toml(path: Path, batch: _Batch) -> None:
     text = files.read_text(path)
     table = files.parse_toml(text, str(path))
     keys = {key.lower() for key in table}
-    if "game" in keys:
+    if text_maps.is_map(table):
+        _read_map(path, text, table, batch)
+    elif "game" in keys:
         overlay, _ = overlaid(files.read_text(path, MAX_OVERLAY_BYTES), str(path), path.stem)
         if fold(overlay.name) in game(overlay.game).rule_sets:
             raise MalformedError(f"{path}: name: '{overlay.name}' is one of the game's own; choose another")

@@ -22,7 +22,11 @@ COMMANDS = {
     "site": "hexspine.cli.publishing:site",
 }
 GAME_COMMANDS = {
-    "asl": {"pieces": "hexspine.cli.pieces:pieces", "chart": "hexspine.cli.charts:chart"},
+    "asl": {
+        "pieces": "hexspine.cli.pieces:pieces",
+        "chart": "hexspine.cli.charts:chart",
+        "boards": "hexspine.cli.boards:boards",
+    },
     "stargrunt": {"card": "hexspine.cli.designs:card", "save": "hexspine.cli.designs:save"},
 }
 

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Mapping
-from pathlib import PurePath
+from pathlib import Path
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
@@ -13,6 +13,7 @@ from hexspine.core.words import quoted
 from hexspine.vasl.board_archive import MAX_XML_BYTES, Terrain, member, open_archive, parse_xml, read_terrain
 
 _METADATA, _TERRAIN = "BoardMetadata.xml", "LOSData"
+_FILE_NAME = re.compile(r"bd([a-z0-9]{1,30})(?: ?\(\d+\)|([-_ ][^.]*))?(?:\.zip)?", re.IGNORECASE | re.ASCII)
 _STANDARD_SPACING = 56.25, 64.5
 _SMALLEST_HEX = 16
 _PICTURES = {b"GIF8": ".gif", b"\x89PNG": ".png"}
@@ -30,6 +31,11 @@ class Board(NamedTuple):
     picture: bytes
     picture_suffix: str
     """Empty if the archive has no picture."""
+
+
+def is_board(path: Path) -> bool:
+    """By its name, so that one which is damaged is reported as that. A browser may have added `.zip`."""
+    return bool(_FILE_NAME.fullmatch(path.name))
 
 
 def read_board(content: bytes, source: str, defined: Mapping[int, Feature] | None = None) -> Map:
@@ -51,10 +57,8 @@ def _unpack(content: bytes, source: str, features: Mapping[int, Feature]) -> Boa
     archive = open_archive(content)
     names = archive.namelist()
     if _TERRAIN not in names:
-        if any(name.endswith(f"/{_TERRAIN}") or re.fullmatch(r"(.*/)?bd\w+", name) for name in names) and (
-            "data" not in names and _METADATA not in names
-        ):
-            raise MalformedError("has its board inside a folder or another archive. Import the board's own file.")
+        if not {"data", _METADATA} & set(names) and not any(re.fullmatch(r"bd\w+\.(gif|png)", one) for one in names):
+            raise MalformedError("is an archive, but not a VASL board. If it holds boards, unpack it and import those.")
         raise NoTerrainError("has no terrain data (LOSData), only a picture, so no line of sight can be traced on it")
     if _METADATA not in names:
         raise MalformedError(f"has no {_METADATA}, so its hex grid is not known")
@@ -71,9 +75,9 @@ def _unpack(content: bytes, source: str, features: Mapping[int, Feature]) -> Boa
 
 
 def _name(about: Element, source: str) -> str:
-    """VASL goes by the file's name. The metadata's is often copied from another board, so it comes second."""
-    named = re.fullmatch(r"bd([a-z0-9]{1,30})( ?\(\d+\))?(\.zip)?", PurePath(source).name, re.IGNORECASE | re.ASCII)
-    name = named[1] if named else about.get("name", "")
+    """VASL goes by the file's name. The name in the metadata serves for a file that was renamed."""
+    named = _FILE_NAME.fullmatch(Path(source).name)
+    name = named[1] if named and not named[2] else about.get("name", "")
     if not re.fullmatch("[A-Za-z0-9]{1,30}", name):
         raise MalformedError(f"{_METADATA}: name: {quoted(name)} is not a board's. Name the file as VASL does: bd03.")
     return re.sub("^0+(?=.)", "", name)
@@ -107,6 +111,4 @@ def _spacing(about: Element, terrain: Terrain) -> tuple[float, float]:
 
 def _marked_hexes(about: Element) -> dict[str, str]:
     """Hexside terrain that only the metadata has."""
-    return {
-        one.get("hex", "").strip().upper(): what for tag, what in _MARKED_SIDES.items() for one in about.iter(tag)
-    }
+    return {one.get("hex", "").strip().upper(): what for tag, what in _MARKED_SIDES.items() for one in about.iter(tag)}

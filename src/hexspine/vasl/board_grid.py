@@ -21,9 +21,7 @@ class Grid(NamedTuple):
     def places(self) -> list[Hex]:
         """Column by column. Odd columns begin and end with a half-hex."""
         return [
-            Hex(column, down)
-            for column in range(self.columns)
-            for down in range(1 - column % 2, 2 * self.rows + 1, 2)
+            Hex(column, down) for column in range(self.columns) for down in range(1 - column % 2, 2 * self.rows + 1, 2)
         ]
 
     def name(self, place: Hex) -> str:

@@ -20,12 +20,14 @@ _TRACE = 0.01
 """Less of a hex than this is a flaw in the data, or the fringe of what is drawn next door."""
 _BUILDING = 0.03
 _SCATTERED = 0.04
-"""Of a hex, for what is drawn as separate marks: orchards, crags, shellholes."""
+"""Of a hex or its middle, for what is drawn as separate marks: orchards, crags, shellholes."""
 _FIELD = 0.2
-"""Of the middle of a hex, for what is drawn as an area. Grain is a speckle, with open ground between."""
-_WALLED = 0.5
-_ROAD = 0.15
+"""Of a hex or its middle, for what is drawn as an area. Grain is a speckle, with open ground between."""
+_WALLED = 0.35
+_ROAD = 0.2
 """Of the length of a side."""
+_CORNER = 0.15
+"""At each end of a side, where what is drawn may belong to the next."""
 
 
 def survey(name: str, grid: Grid, terrain: Terrain, features: Mapping[int, Feature], marked: Mapping[str, str]) -> Map:
@@ -44,12 +46,12 @@ def survey(name: str, grid: Grid, terrain: Terrain, features: Mapping[int, Featu
     for index, place in enumerate(places):
         sample = _Sample(grid, pixels, features, place, index)
         hexes[place] = sample.ground(bool(terrain.stairways[index]), marked.get(grid.name(place), ""))
-    aliases = {f"{name}{ground.name}".upper().lstrip("0"): place for place, ground in hexes.items()}
+    aliases = {name + ground.name: place for place, ground in hexes.items()}
     return Map(name, hexes, grid.size, grid.spacing, lambda: pixels, features, aliases)
 
 
 class _Sample:
-    """What is drawn in one hex: in all of it, in its middle, about its center dot and along its sides."""
+    """What is drawn in one hex: in all of it, in its middle and along its sides."""
 
     def __init__(self, grid: Grid, pixels: Pixels, features: Mapping[int, Feature], place: Hex, index: int) -> None:
         self.grid, self.pixels, self.features, self.place = grid, pixels, features, place
@@ -62,7 +64,6 @@ class _Sample:
         self.near_dot = away <= 0.08
         self.whole = self._shares(self.codes)
         self.middle = self._shares(self.codes[away <= 0.3])
-        self.dot = self._shares(self.codes[self.near_dot])
 
     def _shares(self, codes: NDArray[np.uint8]) -> dict[Feature, float]:
         """Commonest first."""
@@ -74,8 +75,7 @@ class _Sample:
         main = self._main()
         depression = _first(self.middle, ["depression"], _SCATTERED)
         bridge = _first(self.middle, ["bridge"], _TRACE)
-        along = [self._along(side) for side in range(6)]
-        sides = [_first(shares, ["hexside"], _WALLED) for shares in along]
+        sides = [_first(self._along(side), ["hexside"], _WALLED) for side in range(6)]
         if bridge and not depression:
             depression = _first(self.whole, ["depression"], _TRACE)
         if bridge:
@@ -84,16 +84,18 @@ class _Sample:
             main = depression
         lacking = [one.name for one in (main, depression, *sides) if one and not one.terrain]
         lacking += [one.name for one, share in self.whole.items() if _is_lacking(one) and share >= _SCATTERED]
+        if main and main.kind in _BUILT and _first(self.whole, ["woods"], _FIELD):
+            lacking.append("woods and a building together")
         return Ground(
             name=self.grid.name(self.place),
             center=self.grid.center(self.place),
             terrain=_nearest(main) if main else "open",
-            level=self._level(bridge or depression or (main if main and main.kind in _BUILT else None)),
+            level=self._level(bridge or depression),
             floors=int(main.height) if main and main.kind in ("building", "marketplace") and main.height % 1 else 0,
             stairway=stairway,
             sides=tuple(_nearest_side(one) if one else "" for one in sides),
-            roads=tuple(bool(_first(shares, ["road", "bridge"], _ROAD)) for shares in along),
-            depression=depression.terrain if depression else "",
+            roads=tuple(map(self._has_road, range(6))),
+            depression=_nearest(depression) if depression else "",
             bridge=bool(bridge),
             uncovered=", ".join(dict.fromkeys(filter(None, [*lacking, marked]))),
         )
@@ -101,10 +103,10 @@ class _Sample:
     def _main(self) -> Feature | None:
         if building := _first(self.whole, _BUILT, _BUILDING):
             return next((one for one in self.whole if one.kind in _BUILT and "wall" not in one.name), building)
-        for one, share in self.whole.items():
+        for one, share in self.middle.items():
             if one.inherent and share >= _SCATTERED:
                 return one
-        for one, share in self.middle.items():
+        for one, share in (*self.middle.items(), *self.whole.items()):
             if one.kind in ("woods", "other", "water") and share >= _FIELD:
                 return one
         for one, share in self.whole.items():
@@ -115,17 +117,25 @@ class _Sample:
     def _level(self, stood_on: Feature | None) -> int:
         """A hex is at the level of its center dot (B10.1), but a unit is on its bridge or down in its gully."""
         chosen = self.near_dot
-        if stood_on and stood_on.kind in ("bridge", "depression"):
+        if stood_on:
             chosen = np.isin(self.codes, [code for code, one in self.features.items() if one == stood_on])
         return int(Counter(self.levels[chosen].tolist()).most_common(1)[0][0])
 
-    def _along(self, side: int) -> dict[Feature, float]:
+    def _has_road(self, side: int) -> bool:
+        """A road leaves a board's end along the side between two half-hexes, and leads into both by their corners."""
+        columns = {self.place.column, self.place.neighbor(side).column}
+        at_end = bool(columns & {0, self.grid.columns - 1})
+        shares = self._along(side, 0 if at_end else _CORNER)
+        roads = [share for one, share in shares.items() if one.kind in ("road", "bridge") or one.name == "sunken road"]
+        return sum(roads) >= (_TRACE if at_end else _ROAD)
+
+    def _along(self, side: int, margin: float = _CORNER) -> dict[Feature, float]:
         """How much of a side's length each feature lies on or just beside. Both of its hexes find the same."""
         place = self.place
         if side >= 3:
             place, side = place.neighbor(side), side - 3
         start, end = _CORNERS[side], _CORNERS[side + 1]
-        steps = start + (end - start) * np.linspace(0.15, 0.85, 20)[:, None]
+        steps = start + (end - start) * np.linspace(margin, 1 - margin, 20)[:, None]
         points = steps[:, None] + (start + end) / 2 * np.linspace(-0.1, 0.1, 7)[:, None]
         points = np.floor(points * self.grid.spacing + self.grid.middle(place)).astype(int)
         on_board = ((points[:, 3] >= 0) & (points[:, 3] <= self.grid.size)).all(axis=1)
@@ -153,8 +163,8 @@ def _nearest(feature: Feature) -> str:
         return feature.terrain
     if feature.kind in _BUILT:
         return "wooden building" if "wooden" in feature.name or "hut" in feature.name else "stone building"
-    if feature.kind == "water":
-        return "water"
+    if feature.kind in ("water", "depression"):
+        return "water" if feature.kind == "water" else "gully"
     return {"blocks": "woods" if feature.height >= 1 else "open", "hinders": "brush", "screens": "orchard", "": "open"}[
         feature.effect
     ]

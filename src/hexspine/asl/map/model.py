@@ -1,5 +1,6 @@
 """One map, whether it is a VASL board, several butted together, or one written as text."""
 
+import re
 from collections.abc import Callable, Mapping
 from functools import cache, cached_property
 from pathlib import Path
@@ -7,7 +8,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from hexspine import files
 from hexspine.asl.map.hexes import Hex
-from hexspine.core.words import quoted
+from hexspine.core.words import listed, quoted
 
 if TYPE_CHECKING:
     import numpy as np
@@ -96,13 +97,18 @@ class Map:
         features: Mapping[int, Feature] | None = None,
         aliases: Mapping[str, Hex] | None = None,
         artwork: tuple[Artwork, ...] = (),
+        boards: tuple[str, ...] = (),
     ) -> None:
         self.name, self.hexes, self.size, self.artwork = name, hexes, size, artwork
         self.spacing = spacing
         """Pixels from one column to the next, and from one row to the next."""
         self.features = features or known_features()
         self._draw = draw
-        self._names = {**(aliases or {}), **{ground.name.upper(): place for place, ground in hexes.items()}}
+        self.aliases = aliases or {}
+        """The other names of hexes, such as 3K5 for K5 on board 3."""
+        self.boards = boards
+        """The names of those that are butted together, if there are several."""
+        self._names = {**self.aliases, **{ground.name: place for place, ground in hexes.items()}}
 
     @cached_property
     def pixels(self) -> Pixels:
@@ -117,10 +123,39 @@ class Map:
             for place in self.hexes
         }
 
+    @property
+    def span(self) -> str:
+        """Its first and last hexes: A1 to GG10."""
+        grounds = list(self.hexes.values())
+        return f"{grounds[0].name} to {grounds[-1].name}"
+
+    @property
+    def uncovered(self) -> list[str]:
+        """All the terrain on it whose rules are not covered."""
+        return sorted({ground.uncovered for ground in self.hexes.values()} - {""})
+
+    @cached_property
+    def _spellings(self) -> Mapping[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for name in self._names:
+            found.setdefault(_capitals(name), []).append(name)
+        return found
+
     def find(self, name: str) -> Hex:
-        """The hex of that name. `aliases` are its other names, in capitals, such as 3K5 for K5 on board 3."""
-        place = self._names.get("".join(name.upper().split()).lstrip("0"))
-        if place is None:
-            first, *_, last = (ground.name for ground in self.hexes.values())
-            raise ValueError(f"{quoted(name)} is not a hex of {self.name}, which runs from {first} to {last}")
-        return place
+        """The hex of that name. Case matters only where nothing else tells two apart: 1aA5 is not 1AA5."""
+        typed = re.sub(r"^0+(?=\d)", "", "".join(name.split()))
+        if typed in self._names:
+            return self._names[typed]
+        key = _capitals(typed)
+        meant = self._spellings.get(key, [])
+        if len({self._names[one] for one in meant}) == 1:
+            return self._names[meant[0]]
+        if meant:
+            raise ValueError(f"{quoted(name)} could be {listed(meant, 'or')}. Write it as one of those, in that case.")
+        if meant := [board + key for board in self.boards if board + key in self._names]:
+            raise ValueError(f"{quoted(name)} needs its board, since this map has several: {listed(meant, 'or')}")
+        raise ValueError(f"{quoted(name)} is not a hex of {self.name}, which runs from {self.span}")
+
+
+def _capitals(name: str) -> str:
+    return "".join(name.upper().split())

@@ -1,0 +1,108 @@
+"""Imported boards in the data folder: one JSON file each, with the board's own picture beside it."""
+
+import zlib
+from base64 import b64decode, b64encode
+from functools import partial
+from json import dumps
+from pathlib import Path
+from typing import Any
+
+from hexspine import files
+from hexspine.asl.map.hexes import Hex
+from hexspine.asl.map.model import Artwork, Feature, Ground, Map, Pixels, Point, known_features
+from hexspine.core.errors import MalformedError
+
+FORMAT = 1
+_MAX_BYTES = 50_000_000
+_LAYERS = {"elevation": "i1", "code": "u1", "owner": "<i2"}
+
+
+def boards_folder() -> Path:
+    return files.home() / "boards"
+
+
+def maps_folder() -> Path:
+    """Of the user's maps that are written as text."""
+    return files.home() / "maps"
+
+
+def board_file(name: str) -> Path:
+    return files.file_named(boards_folder(), name).with_suffix(".json")
+
+
+def save_board(board: Map, picture: bytes = b"", picture_suffix: str = "") -> bool:
+    """Whether anything changed. The board's file is replaced last and in one step, so a failure leaves the old one."""
+    path = board_file(board.name)
+    beside = path.with_name(f"{path.stem}.{zlib.crc32(picture):08x}{picture_suffix}") if picture_suffix else None
+    text = _as_text(board, beside.name if beside else "")
+    changed = bool(beside and files.replace(beside, picture)) | files.replace(path, text.encode())
+    for earlier in path.parent.glob(f"{path.stem}.*.*"):
+        if earlier != beside:
+            earlier.unlink(missing_ok=True)
+    return changed
+
+
+def _as_text(board: Map, picture: str) -> str:
+    usual = Ground._field_defaults
+    table = {
+        "format": FORMAT,
+        "name": board.name,
+        "size": board.size,
+        "spacing": board.spacing,
+        "picture": picture,
+        "features": {code: one._asdict() for code, one in board.features.items() if code not in known_features()},
+        "hexes": [
+            {"at": place} | {key: value for key, value in ground._asdict().items() if value != usual.get(key)}
+            for place, ground in board.hexes.items()
+        ],
+        "pixels": {
+            key: b64encode(zlib.compress(getattr(board.pixels, key).astype(kind).tobytes())).decode()
+            for key, kind in _LAYERS.items()
+        },
+    }
+    return dumps(table, separators=(",", ":")) + "\n"
+
+
+def load_board(path: Path) -> Map:
+    table = files.parse_json(files.read_text(path, _MAX_BYTES), str(path))
+    try:
+        if table["format"] > FORMAT:
+            raise MalformedError(f"{path}: was written by a later hexspine. Upgrade, or import the board again.")
+        hexes = {Hex(*row.pop("at")): Ground(**_with_tuples(row)) for row in table["hexes"]}
+        (width, height), (dx, dy), name = table["size"], table["spacing"], table["name"]
+        picture = path.with_name(table["picture"] or path.name)
+        return Map(
+            name,
+            hexes,
+            (width, height),
+            (dx, dy),
+            partial(_pixels, [table["pixels"][key] for key in _LAYERS], (width, height), path),
+            {**{int(code): Feature(**row) for code, row in table["features"].items()}, **known_features()},
+            {name + ground.name: place for place, ground in hexes.items()},
+            (Artwork(picture, (0, 0), (width, height), False),) if table["picture"] and picture.is_file() else (),
+        )
+    except MalformedError:
+        raise
+    except (AttributeError, KeyError, TypeError, ValueError):
+        raise _damaged(path) from None
+
+
+def _with_tuples(row: dict[str, Any]) -> dict[str, Any]:
+    return {key: tuple(value) if isinstance(value, list) else value for key, value in row.items()}
+
+
+def _pixels(layers: list[str], size: Point, path: Path) -> Pixels:
+    import numpy as np
+
+    try:
+        elevation, code, owner = (
+            np.frombuffer(zlib.decompress(b64decode(packed)), kind).reshape(size)
+            for packed, kind in zip(layers, _LAYERS.values(), strict=True)
+        )
+    except (TypeError, ValueError, zlib.error):
+        raise _damaged(path) from None
+    return Pixels(elevation, code, owner)
+
+
+def _damaged(path: Path) -> MalformedError:
+    return MalformedError(f"{path}: is damaged. Import the board again.")

@@ -1,0 +1,22 @@
+from pathlib import Path
+
+import pytest
+
+from hexspine.asl.map.store import load_board
+from hexspine.core.errors import MalformedError
+
+SAMPLE = Path(__file__).with_name("board-1.json")
+
+
+def test_a_board_stored_in_format_1_is_read():
+    board = load_board(SAMPLE)
+    ground = board.hexes[board.find("B1")]
+    assert (board.name, ground.terrain, ground.level, ground.floors) == ("7", "stone building", 1, 2)
+    assert [layer[ground.center] for layer in board.pixels] == [1, 42, 3]
+    assert board.hexes[board.find("C1")].sides[3] == "wall"
+
+
+def test_a_board_from_a_later_version_is_refused(tmp_path):
+    (later := tmp_path / "7.json").write_text(SAMPLE.read_text().replace('"format":1', '"format":2'))
+    with pytest.raises(MalformedError, match="a later hexspine"):
+        load_board(later)
