@@ -7,6 +7,7 @@ from pydantic import BeforeValidator, Field, PlainValidator, model_validator
 
 from hexspine.asl.dates import Date
 from hexspine.asl.infantry.listing import MAX_UNITS, Listed, Units, read_stack, starts_with_unit, with_words_joined
+from hexspine.asl.map.fields import MapFields
 from hexspine.asl.nations import Nation
 from hexspine.asl.pieces.given import GivenGun, GivenVehicle, read_piece
 from hexspine.asl.pieces.model import Facing, Gun, Vehicle
@@ -133,15 +134,21 @@ Leadership = Annotated[int, Field(ge=-3, le=2), BeforeValidator(_modifier_alone)
 """A modifier such as -1. A leader's counter, such as `9-1`, gives its own."""
 
 
-class Attack(Question):
-    essential = frozenset({"at", "target_vehicle", "target_gun", "target_units", "range", "repeat"})
+ON_A_BOARD = ("from", "to", "smoke", "los", "facing", "turret_facing", "target_faces", "target_turret_faces")
+"""The fields that mean nothing without `board`."""
+
+
+class Attack(MapFields, Question):
+    essential = frozenset(
+        {"at", "target_vehicle", "target_gun", "target_units", "range", "repeat", "board", "from", "to"}
+    )
 
     at: Targets = Field((), description="What is fired at: a vehicle, a Gun, or units such as '4-4-7 8-1'")
     range: int | None = Field(None, ge=0, le=999, description="In hexes")
     phase: Phase = Field("PFPh", description="MPh is fire in one's own move; DFF is Defensive First Fire")
     terrain: Terrain = Field("open", description="The terrain of the target's hex")
-    hexside: Annotated[Literal["wall", "hedge"], Spelled()] | None = Field(
-        None, description="What the fire crosses into the target's hex"
+    hexside: Annotated[Literal["wall", "hedge", "none"], Spelled()] | None = Field(
+        None, description="What the fire crosses into the target's hex; none overrules a board"
     )
     hindrance: int = Field(0, ge=0, le=20, description="The total of LOS hindrances and smoke")
     height: int = Field(0, ge=-10, le=10, description="Levels by which the target stands above the firer")
@@ -170,12 +177,25 @@ class Attack(Question):
     target_overstacked: int = Field(0, ge=0, le=9, description="Squads by which the target is overstacked")
     drm: int = Field(0, ge=-30, le=30, description="A further modifier that the players rule")
     total_drm: int | None = Field(None, ge=-30, le=30, description="The whole modifier, in place of ours")
+    facing: str = Field("", description="On a board, the hexspine that the Gun or hull points at: E7-F6, or NE")
+    turret_facing: str = Field("", description="That of the firer's turret, if it differs")
+    target_faces: str = Field("", description="On a board, the hexspine that the target points at: E7-F6, or NE")
+    target_turret_faces: str = Field("", description="That of the target's turret, if it differs")
+    los: Annotated[Literal["clear"], Spelled()] | None = Field(
+        None, description="The players find the line clear, whatever the board says"
+    )
 
     @model_validator(mode="after")
     def _sort_targets(self) -> Self:
         check_words("firer", self.firer)
         check_words("target", self.target)
         fields = self.__dict__
+        if not self.board:
+            for name in ON_A_BOARD:
+                if fields[name]:
+                    raise ValueError(f"board: is required with {name}")
+        if self.hexside == "none":
+            fields["hexside"] = None
         for target in fields["at"]:
             if isinstance(target, Listed):
                 fields["target_units"] += (target,)
@@ -192,6 +212,15 @@ class Attack(Question):
         if len(self.target_units) > MAX_UNITS:
             raise ValueError(f"at: has more than the limit of {MAX_UNITS} units")
         return self
+
+    def off_the_board(self) -> Self:
+        """The same attack with no board, and all that the board says filled in. Raises ForbiddenError."""
+        if not self.board:
+            return self
+        from hexspine.asl.map.survey import Survey
+
+        survey = Survey(self)
+        return survey.at(self.read_end(survey.board))[0]
 
     @property
     def is_first_fire(self) -> bool:

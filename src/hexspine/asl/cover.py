@@ -92,5 +92,6 @@ def gunshield_of(attack: Attack, location: Location, remarks: Remarks, indirect:
     pushing = attack.is_first_fire and attack.target_moves and "unemplaced" in attack.target
     if attack.range == 0 or "outside-arc" in attack.target or pushing:
         return 0
-    remarks.assume("the fire comes from inside that Gun's arc, so its shield counts")
+    if not attack.target_faces or attack.target_vehicle:
+        remarks.assume("the fire comes from inside that Gun's arc, so its shield counts")
     return GUNSHIELD - indirect

@@ -84,6 +84,11 @@ def answer(name: str, question: Question, rules: RuleSet[Any], random: Random | 
     )
 
 
+def odds_of(fact: Fact, chances: Chances) -> dict[str, Fraction]:
+    """The odds of one fact, for a caller that wants no other."""
+    return _odds_of(fact, chances.weights if fact.member is None else _member(chances, fact.member))
+
+
 def _member(chances: Chances, place: int) -> Weights:
     members: Weights = {}
     for result, weight in chances.weights.items():

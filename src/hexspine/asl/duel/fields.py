@@ -5,6 +5,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, PlainValidator, ValidationInfo, model_validator
 
+from hexspine.asl.attack import ON_A_BOARD
 from hexspine.asl.dates import Date
 from hexspine.asl.fire.fields import FireFields
 from hexspine.asl.ordnance.fields import ShotFields
@@ -16,9 +17,20 @@ Side = ShotFields | FireFields
 SIDES = ("attacker", "defender")
 
 
+def _check_is_off_board(given: Mapping[Any, Any]) -> None:
+    keys = {fold(str(key)) for key, value in given.items() if value}
+    for name in ("board", *ON_A_BOARD):
+        if fold(name) in keys:
+            raise ValueError(
+                f"{name} has no place in a duel, which is not fought on a board. Ask asl.los for the range and "
+                "hindrance, and give each side its terrain, hexspines and target_facing"
+            )
+
+
 def _read_side(given: Any, info: ValidationInfo) -> Side:
     if not isinstance(given, Mapping):
         given = {"gun": given}
+    _check_is_off_board(given)
     keys = {fold(str(key)) for key, value in given.items() if value is not None}
     if idle := keys & {"dice", "rules", "repeat"}:
         raise ValueError(f"{min(idle)} does not belong to one side: a duel is one shot each, with one list of dice")
@@ -47,6 +59,13 @@ class DuelFields(Question):
     date: Date | None = Field(None, description="The scenario's date, such as 1943-07")
     mp_seen: float | None = Field(None, ge=0, le=99, description="MP that the attacker has spent in the other's LOS")
     again: bool = Field(False, description="A later duel between the two, in which each subtracts its printed ROF")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _is_off_board(cls, given: Any) -> Any:
+        if isinstance(given, Mapping):
+            _check_is_off_board(given)
+        return given
 
     @model_validator(mode="after")
     def _agree(self) -> Self:

@@ -48,6 +48,14 @@ class Member(Record):
     height: int | None = Field(None, ge=-10, le=10, description="Levels by which the target stands above it")
     firer: FirerWords = Field(frozenset(), description="What is true of its firers")
     firer_terrain: Terrain | None = Field(None, description="The terrain of its hex")
+    # A class cannot spell a field whose name is a keyword.
+    vars()["__annotations__"]["from"] = str
+    vars()["from"] = Field("", description="On a board, its hex")
+
+    @property
+    def origin(self) -> str:
+        """The field `from`."""
+        return str(getattr(self, "from"))
 
     @model_validator(mode="after")
     def _agrees(self) -> Self:
@@ -94,6 +102,10 @@ class FireFields(Attack):
         self._check_sources()
         if len(self.firers) + sum(len(member.firers) for member in self.group) > MAX_UNITS:
             raise ValueError(f"group: has more than the limit of {MAX_UNITS} units")
+        if self.board:
+            return self
+        if any(member.origin for member in self.group):
+            raise ValueError("board: is required with from")
         needs_range = (self.firers and not self.weapon) or self.vehicle_mgs or self.weapon == "canister"
         is_device = any(listed.counter in ("DC", "PF", "PFk", "BAZ", "PSK", "PIAT") for listed in self.firers)
         if self.range is None and ((needs_range and not is_device) or any(m.range is None for m in self.group)):

@@ -38,6 +38,10 @@ class Fire(FireFields):
     first_fields = ("firers", "at", "range", "firepower", "drm", "terrain", "phase")
 
     def ruling(self, rules: Charts) -> Ruling:
+        if self.board:
+            from hexspine.asl.map.survey import ruling_on_board
+
+            return ruling_on_board(self, rules)
         remarks = Remarks()
         if "phase" not in self.model_fields_set and not self.weapon and "overrun" not in self.firer:
             remarks.assume("Prep Fire")

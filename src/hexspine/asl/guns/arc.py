@@ -1,12 +1,11 @@
 """The question `asl.arc` (C2.23, C3.2, C5.1)."""
 
-import re
-
 from pydantic import Field
 
 from hexspine.asl.attack import Terrain
 from hexspine.asl.charts import Charts
 from hexspine.asl.map.hexes import Hex, read_hex
+from hexspine.asl.map.position import read_facing, turns_to_face
 from hexspine.asl.ordnance.fields import ShotFields
 from hexspine.asl.ordnance.handling import handling
 from hexspine.asl.ordnance.situation import Situation
@@ -26,7 +25,7 @@ class Arc(Question):
     first_fields = ("hex", "facing", "target_hex", "gun")
 
     hex: str = Field(description="The firer's hex, such as E6")
-    facing: str = Field(description="The two hexes beside the hexspine that it points at, such as E7-F6")
+    facing: str = Field(description="The two hexes beside the hexspine that it points at, such as E7-F6; or NE")
     target_hex: str = Field(description="The target's hex, on the same board")
     gun: GivenPiece | None = Field(None, description="The Gun or vehicle, to work out its Case A DRM")
     firer_terrain: Terrain = Field("open", description="The terrain of the firer's hex")
@@ -34,9 +33,9 @@ class Arc(Question):
     def ruling(self, rules: Charts) -> Ruling:
         own, hexspine, target = self._on_the_board()
         distance = own.range_to(target)
-        ways = [turn for turn in (0, 1, -1, 2, -2, 3) if own.covers(hexspine + turn, target)]
+        ways = turns_to_face(own, hexspine, target)
         turns = abs(ways[0])
-        to_face = listed([_facing(own, hexspine + turn) for turn in ways if abs(turn) == turns], "or")
+        to_face = listed([_facing(own, hexspine + turn) for turn in ways], "or")
         numbers = {
             "range": Tally("Range", "A2.2").start(distance, f"from {own} to {target}", "A2.2"),
             "hexspines": Tally("Hexspines", "C3.21").start(turns, f"to face {to_face}", "C3.21"),
@@ -62,27 +61,28 @@ class Arc(Question):
         )
 
     def _on_the_board(self) -> tuple[Hex, int, Hex]:
-        names = re.findall(r"[^\s,;/\-‐-―]+", self.facing)
-        if len(names) != 2:
-            raise MalformedError(f"facing: {quoted(self.facing)} is not two hexes, such as E7-F6")
-        boards, hexes = set(), []
-        for field, name in (("hex", self.hex), ("target_hex", self.target_hex), *(("facing", one) for one in names)):
-            try:
-                board, found = read_hex(name)
-            except ValueError as error:
-                raise MalformedError(f"{field}: {error}") from None
-            if field != "facing" and not found.is_on_board:
-                raise MalformedError(f"{field}: a board has no hex {quoted(name)}")
+        boards: set[str] = set()
+
+        def find(name: str) -> Hex:
+            board, found = read_hex(name)
             boards.add(board)
             if len(boards - {""}) > 1:
-                raise MalformedError(f"{field}: is on another board, and all the hexes must be on one")
-            hexes.append(found)
-        own, target, *pair = hexes
-        for hexspine in range(6):
-            if set(own.beside(hexspine)) == set(pair):
-                return own, hexspine, target
-        known = [_facing(own, one) for one in range(6) if all(each.is_on_board for each in own.beside(one))]
-        raise MalformedError(f"facing: {quoted(self.facing)} is no hexspine of {own}. Choose from: {', '.join(known)}.")
+                raise ValueError("is on another board, and all the hexes must be on one")
+            return found
+
+        hexes = []
+        for field, name in (("hex", self.hex), ("target_hex", self.target_hex)):
+            try:
+                hexes.append(find(name))
+            except ValueError as error:
+                raise MalformedError(f"{field}: {error}") from None
+            if not hexes[-1].is_on_board:
+                raise MalformedError(f"{field}: a board has no hex {quoted(name)}")
+        own, target = hexes
+        try:
+            return own, read_facing(self.facing, own, find, lambda each: str(each) * each.is_on_board), target
+        except ValueError as error:
+            raise MalformedError(f"facing: {error}") from None
 
 
 def _facing(own: Hex, hexspine: int) -> str:

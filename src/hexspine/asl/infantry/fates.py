@@ -9,6 +9,7 @@ from hexspine.core.ruling import YES_NO, Fact, Odds, chance, percent, settled, y
 from hexspine.core.words import listed
 
 FATES = ("unharmed", "pinned", "broken", "reduced", "eliminated", "berserk", "surrendered")
+HARMS = ("broken", "reduced", "eliminated", "surrendered")
 
 
 def fate(before: Unit, after: Unit) -> str:
@@ -62,6 +63,5 @@ def units_in_brief(odds: Odds, units: Sequence[tuple[int, Listed]]) -> str:
     """One line on the listed units: their fates if those are settled, else each one's chance of real harm."""
     if all(len(odds[f"unit_{number}"]) == 1 for number, _ in units):
         return "; ".join(_told_apart(units, [_in_full(odds, number) for number, _ in units])) + "."
-    harms = ("broken", "reduced", "eliminated", "surrendered")
-    chances = _told_apart(units, [percent(chance(odds, f"unit_{number}", *harms)) for number, _ in units])
+    chances = _told_apart(units, [percent(chance(odds, f"unit_{number}", *HARMS)) for number, _ in units])
     return f"broken or worse: {', '.join(chances)}."

@@ -35,7 +35,7 @@ class ShotFields(Attack):
 
     @model_validator(mode="after")
     def _is_complete(self) -> Self:
-        if self.range is None:
+        if self.range is None and not self.board:
             raise ValueError("range: is required")
         if len(set(self.ammo)) < len(self.ammo):
             raise ValueError("ammo: lists the same kind twice")

@@ -26,6 +26,10 @@ class Shot(ShotFields):
     first_fields = ("gun", "at", "range")
 
     def ruling(self, rules: Charts) -> Ruling:
+        if self.board:
+            from hexspine.asl.map.survey import ruling_on_board
+
+            return ruling_on_board(self, rules)
         now = Situation(self, rules)
         if "phase" not in self.model_fields_set:
             now.remarks.assume("Prep Fire")

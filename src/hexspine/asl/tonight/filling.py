@@ -314,9 +314,9 @@ def fill_in(
     if firer_id:
         firer = game.piece(firer_id)
         if isinstance(attack, Shot):
-            _check_shot_again(firer, Situation(attack, charts))
+            _check_shot_again(firer, Situation(attack.off_the_board(), charts))
         elif isinstance(attack, FireFields) and firer.kind == "vehicle":
-            _check_vehicle_fire(firer, attack)
+            _check_vehicle_fire(firer, attack.off_the_board())
 
     typed = Typed.model_validate({key: value for key, value in fields.items() if value is not None})
     ours: list[tuple[str, str | None]] = [(key, None) for key in _MAY_BE_IDLE if key in full and key not in fields]

@@ -23,6 +23,7 @@ from hexspine.core.ruleset import RuleSet
 
 _SAME_NEXT_TIME = (
     *("question", "range", "terrain", "hexside", "hindrance", "height", "target_facing", "target_turret_facing"),
+    *("board", "from", "to", "smoke", "los", "target_faces", "target_turret_faces"),
     *("firer_terrain", "leader", "mp_spent", "overstacked", "target_overstacked", "drm", "target_type", "ife"),
     *("immobilize", "desperation", "to_kill", "table", "vehicle_mgs", "rules"),
 )
@@ -69,7 +70,7 @@ def record(
         raise MalformedError("only an attack by or on one of tonight's pieces can be recorded")
     fill_in(game, firer_id, target_id, fields, rules.book)
     full = fill(game, firer_id, target_id, fields)
-    attack = read_attack(full)
+    attack = read_attack(full).off_the_board()
     if attack.repeat:
         raise MalformedError("repeat: turn it off, and record each shot in turn")
     if phase_of_play(attack.phase) != game.phase:
