@@ -24,6 +24,7 @@ COMMANDS = {
 GAME_COMMANDS = {
     "asl": {
         "pieces": "hexspine.cli.pieces:pieces",
+        "map": "hexspine.cli.maps:show_map",
         "chart": "hexspine.cli.charts:chart",
         "boards": "hexspine.cli.boards:boards",
     },

@@ -4,7 +4,7 @@ The sizes below keep outlines away from the short lines between hex centers, whi
 pixels. A line along a hexside therefore clears whatever lies to only one side of it.
 """
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from functools import cache
 from math import cos, pi, sin
 
@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from hexspine.asl.map.hexes import Hex
 from hexspine.asl.map.model import Ground, Pixels, known_features
-from hexspine.asl.map.sketch import SPACING, Sketch
+from hexspine.asl.map.sketch import SPACING, Links, Sketch
 
 Mask = NDArray[np.bool_]
 Sides = frozenset[int]
@@ -58,8 +58,8 @@ def _patch(joined: Sides) -> Mask:
 def _building(joined: Sides) -> Mask:
     if not joined:
         return np.asarray((abs(_X) <= HOUSE[0]) & (abs(_Y) <= HOUSE[1]))
-    shape = np.zeros_like(_X, dtype=bool)
-    behind = WING[0] if len(joined) == 1 else WING[1] * _HALF_SIDE / _APOTHEM
+    shape = np.asarray(np.max(np.abs(_ALONG), axis=0) <= WING[1])
+    behind = WING[0] if len(joined) == 1 else 0
     for side in joined:
         shape |= (_OUT[side] >= -behind) & (abs(_ALONG[side]) <= WING[1])
         if (side + 1) % 6 in joined:
@@ -105,7 +105,7 @@ def _window(ground: Ground) -> tuple[slice, slice]:
 def paint(sketch: Sketch, hexes: Mapping[Hex, Ground]) -> Pixels:
     owner = _owners(sketch, hexes)
     elevation, code = np.zeros(owner.shape, np.int8), np.zeros(owner.shape, np.uint8)
-    lowest = min(0, *sketch.levels.values(), 0)
+    lowest = min([0, *sketch.levels.values()])
     for number, (place, ground) in enumerate(hexes.items()):
         window = _window(ground)
         inside = owner[window] == number
@@ -127,8 +127,15 @@ def _elevation(sketch: Sketch, place: Hex, lowest: int) -> NDArray[np.int8]:
     for level in range(lowest + 1, sketch.levels.get(place, 0) + 1):
         heights += _patch(cliffs | {side for side in range(6) if around[side] >= level})
     if place in sketch.depressions:
-        heights -= _track(frozenset(sketch.depressions[place]), DEPRESSION)
+        heights -= _track(frozenset(_ways(sketch, sketch.depressions, place)), DEPRESSION)
     return heights
+
+
+def _ways(sketch: Sketch, links: Links, place: Hex) -> Mapping[int, str]:
+    """A road or gully that ends facing the edge of the map runs on off it."""
+    ways = links.get(place, {})
+    onward = {(side + 3) % 6: kind for side, kind in ways.items() if not sketch.has(place.neighbor(side + 3))}
+    return ways | onward if len(ways) == 1 else ways
 
 
 def _with(sides: Mapping[int, str], what: str) -> Sides:
@@ -139,10 +146,10 @@ def _tracks(sides: Mapping[int, str], half_width: float) -> list[tuple[str, Mask
     return [(kind, _track(_with(sides, kind), half_width)) for kind in dict.fromkeys(sides.values())]
 
 
-def _shapes(sketch: Sketch, place: Hex, ground: Ground) -> Collection[tuple[str, Mask]]:
+def _shapes(sketch: Sketch, place: Hex, ground: Ground) -> list[tuple[str, Mask]]:
     """What is drawn in a hex, from the bottom up."""
     terrain = sketch.terrain.get(place, "")
-    roads = sketch.roads.get(place, {})
+    roads = _ways(sketch, sketch.roads, place)
     shapes = _tracks(roads, ROAD)
     if "building" in terrain:
         name = f"{terrain}, {ground.floors} level" if ground.floors else terrain
@@ -152,7 +159,7 @@ def _shapes(sketch: Sketch, place: Hex, ground: Ground) -> Collection[tuple[str,
         joined = (side for side in range(6) if inherent or sketch.terrain.get(place.neighbor(side)) == terrain)
         shapes.insert(0, (terrain, _patch(frozenset(joined))))
     if not terrain or ground.bridge:
-        shapes += _tracks(sketch.depressions.get(place, {}), DEPRESSION)
+        shapes += _tracks(_ways(sketch, sketch.depressions, place), DEPRESSION)
     if ground.bridge:
         span = _track(frozenset(roads), ROAD + 2)
         shapes.append(("stone bridge", span if terrain == "water" else span & (_RADIUS <= BRIDGE_RADIUS)))

@@ -1,0 +1,85 @@
+"""The command that draws a map, or says what is seen on it."""
+
+import inspect
+import io
+import textwrap
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any
+
+from cyclopts import Group, Parameter
+
+from hexspine.asl.map.caption import caption, listing
+from hexspine.asl.map.overlay import Overlay, overlay_of
+from hexspine.cli.flags import OPTIONS, command
+from hexspine.cli.rules import chosen_rules
+from hexspine.cli.terminal import plain
+from hexspine.core.errors import MalformedError
+from hexspine.core.words import Vocabulary
+from hexspine.referee import record_of
+
+WIDTH = 100
+PICTURE = Group("The picture", sort_key=-1)
+_FLAGS = {
+    "png": Annotated[Path | None, Parameter(help="Write the picture to this file", group=PICTURE)],
+    "heat": Annotated[str | None, Parameter(help="Give each hex in sight its chance to: hit, kill", group=PICTURE)],
+}
+_FACTS = Vocabulary({"hit": "hit", "kill": "kill"})
+
+
+def _show(fields: dict[str, Any]) -> int:
+    png, heat = fields.pop("png", None), fields.pop("heat", None)
+    if png and png.suffix.lower() != ".png":
+        raise MalformedError(f"png: {png} must end in .png")
+    try:
+        fact = "" if heat is None else _FACTS.find(heat)
+    except ValueError as error:
+        raise MalformedError(f"heat: {error}") from None
+    overlay = overlay_of(fields, chosen_rules("asl", fields.pop("rules", "standard")), fact)
+    if overlay.notes:
+        raise MalformedError(" ".join(overlay.notes))
+    paragraphs = [plain(text) for text in (*caption(overlay), *_unused(fields, overlay))]
+    if png:
+        _write(overlay, paragraphs, png)
+    for text in (*paragraphs, *([f"Wrote {png}"] if png else listing(overlay))):
+        print(textwrap.fill(plain(text), WIDTH, subsequent_indent="  ", break_on_hyphens=False))
+    return 0
+
+
+def _unused(fields: dict[str, Any], overlay: Overlay) -> list[str]:
+    used = {"board", "smoke", *(("from", "to", "date", "facing", "turret_facing") if overlay.start else ())}
+    flags = ["--" + name.replace("_", "-") for name in fields if name not in used]
+    needed = "--heat" if overlay.start else "--from"
+    return [f"Not used without {needed}: {', '.join(flags)}."] if flags and not overlay.heat else []
+
+
+def _write(overlay: Overlay, paragraphs: list[str], path: Path) -> None:
+    from hexspine.asl.map.drawing import draw
+
+    picture = io.BytesIO()
+    draw(overlay, paragraphs).save(picture, "PNG", compress_level=3)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(picture.getvalue())
+    except OSError as error:
+        raise MalformedError(f"{path}: cannot be written: {error.strerror}") from None
+
+
+def _command() -> Callable[..., int]:
+    """It has the flags of every question that can be put on a map, but for those that roll dice."""
+    flags = {
+        name: inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, annotation=annotation, default=None)
+        for name, annotation in _FLAGS.items()
+    }
+    for question in ("asl.los", "asl.shot", "asl.fire"):
+        show = command(record_of(question), _show)
+        for name, flag in inspect.signature(show).parameters.items():
+            if name not in (*OPTIONS, "dice"):
+                flags.setdefault(name, flag)
+    show.__signature__ = inspect.Signature(list(flags.values()))  # type: ignore[attr-defined]
+    show.__annotations__ = {name: flag.annotation for name, flag in flags.items()}
+    show.__doc__ = "Draw a map, with a line of fire, what a hex sees, or the chance to hit or kill in each hex."
+    return show
+
+
+show_map = _command()
