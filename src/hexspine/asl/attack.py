@@ -217,10 +217,10 @@ class Attack(MapFields, Question):
         """The same attack with no board, and all that the board says filled in. Raises ForbiddenError."""
         if not self.board:
             return self
-        from hexspine.asl.map.survey import Survey
+        from hexspine.asl.map.placing import Placing
 
-        survey = Survey(self)
-        return survey.at(self.read_end(survey.board))[0]
+        placing = Placing(self)
+        return placing.at(self.read_end(placing.board))[0]
 
     @property
     def is_first_fire(self) -> bool:

@@ -39,7 +39,7 @@ class Fire(FireFields):
 
     def ruling(self, rules: Charts) -> Ruling:
         if self.board:
-            from hexspine.asl.map.survey import ruling_on_board
+            from hexspine.asl.map.placing import ruling_on_board
 
             return ruling_on_board(self, rules)
         remarks = Remarks()

@@ -13,9 +13,9 @@ from hexspine.asl.map.fields import name_of
 from hexspine.asl.map.hexes import Hex
 from hexspine.asl.map.lines import Conditions, Hindrance, Line, Spot
 from hexspine.asl.map.model import Map
+from hexspine.asl.map.placing import Placing
 from hexspine.asl.map.position import COMPASS
 from hexspine.asl.map.sight import seen_from
-from hexspine.asl.map.survey import Survey
 from hexspine.asl.ordnance.question import Shot
 from hexspine.core.answering import odds_of
 from hexspine.core.errors import ForbiddenError, MalformedError
@@ -53,11 +53,11 @@ def heat_map(fields: Mapping[str, Any], rules: RuleSet[Any], fact: str) -> Heat:
         amount = sees(board, start, conditions)[end.hex]
         return Line(start.hex.range_to(end.hex), hindrances=(Hindrance(end.hex, "all", amount, "A6.7"),))
 
-    survey = Survey(attack, look)
-    if not survey.starts or "overrun" in attack.firer:
+    placing = Placing(attack, look)
+    if not placing.starts or "overrun" in attack.firer:
         raise MalformedError("heat: needs an attack that is fired from one hex at another")
-    views = [sees(survey.board, start, survey.conditions) for start in survey.origins]
-    own = {start.hex for start in survey.origins}
+    views = [sees(placing.board, start, placing.conditions) for start in placing.origins]
+    own = {start.hex for start in placing.origins}
     wanted, notes = _wanted(attack, fact), _notes(asked)
     chances: dict[Hex, float] = {}
     refused: dict[Hex, str] = {}
@@ -66,7 +66,7 @@ def heat_map(fields: Mapping[str, Any], rules: RuleSet[Any], fact: str) -> Heat:
         if place in own or not all(place in view for view in views):
             continue
         try:
-            placed, _ = survey.at(Spot(place))
+            placed, _ = placing.at(Spot(place))
         except ForbiddenError as forbidden:
             result: float | ForbiddenError = forbidden
         else:
@@ -78,7 +78,7 @@ def heat_map(fields: Mapping[str, Any], rules: RuleSet[Any], fact: str) -> Heat:
             refused[place] = f"{result.refusal.reason} ({result.refusal.rule})"
         else:
             chances[place] = result
-    starts = listed(list(dict.fromkeys(name_of(survey.board, start) for start in survey.origins)))
+    starts = listed(list(dict.fromkeys(name_of(placing.board, start) for start in placing.origins)))
     return Heat(f"{wanted.title}, from {starts}", chances, refused, tuple(notes))
 
 

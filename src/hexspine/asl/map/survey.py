@@ -1,245 +1,166 @@
-"""An attack from one hex to another: the fields that the board fills in, and what the answer says of them."""
+"""A map's pixels, sorted once into patches that are alike to a line of sight.
 
-from collections.abc import Callable, Iterator
-from typing import Any, Generic, TypeVar
+A patch is all of one hex that has the same level and the same terrain. The rules are then asked about the few dozen
+patches that a line meets, and not about its thousand pixels.
+"""
 
-from hexspine.asl.attack import Attack
-from hexspine.asl.charts import Charts
-from hexspine.asl.fire.fields import FireFields, Member
-from hexspine.asl.map import sight
-from hexspine.asl.map.facings import struck, turn_needed
-from hexspine.asl.map.fields import name_of, read_spot
-from hexspine.asl.map.lines import Conditions, Line, Spot
-from hexspine.asl.map.model import Map
-from hexspine.asl.map.smoke import counted_once, smoke_along
-from hexspine.asl.map.walls import wall_claimed, walls_crossed
-from hexspine.asl.ordnance.fields import ShotFields
-from hexspine.asl.pieces.model import Gun
-from hexspine.core.errors import ForbiddenError, MalformedError
-from hexspine.core.ruling import Remarks, Ruling
-from hexspine.core.words import counted
+from collections import Counter
+from typing import Any
 
-AnAttack = TypeVar("AnAttack", bound=Attack)
-Look = Callable[[Map, Spot, Spot, Conditions], Line]
+import numpy as np
+from numpy.typing import NDArray
 
-_FROM_NO_HEX = ("HE", "A-P mines", "A-T mines", "residual", "set DC")
-_ENTRENCHED = ("foxhole", "trench")
+from hexspine.asl.map.hexes import Hex
+from hexspine.asl.map.model import Feature, Map
 
+Array = NDArray[Any]
 
-def ruling_on_board(attack: Attack, charts: Charts) -> Ruling:
-    survey = Survey(attack)
-    end = attack.read_end(survey.board)
-    placed, remarks = survey.at(end)
-    starts = " and ".join(dict.fromkeys(name_of(survey.board, start) for start in survey.origins))
-    where = f"{f'from {starts} to' if starts else 'in'} {name_of(survey.board, end)}"
-    try:
-        ruling = placed.ruling(charts)
-    except ForbiddenError as forbidden:
-        reason, rule = forbidden.refusal
-        found = [f"range {placed.range}"] * (placed.range is not None)
-        found += filter(None, (_in_words(name, getattr(placed, name, 0) or "") for name in ("height", "hexspines")))
-        raise ForbiddenError(", ".join([where, *found, reason]), rule) from None
-    ruling.remarks.assumed = remarks.assumed | ruling.remarks.assumed
-    ruling.remarks.notes = remarks.notes | ruling.remarks.notes
-    return ruling._replace(title=f"{ruling.title}, {where}")
+MARGIN = 2
+"""Pixels added around the map, for the lines that are traced beside a line."""
+CORNERS = np.array([(-1, -1), (1, -1), (2, 0), (1, 1), (-1, 1), (-2, 0)])
+"""Of a hex, on the lattice where its center is (3 * column, down). Side n runs from corner n to the next."""
+
+_NORMALS = np.array([(0, -1000), (866, -500), (866, 500), (0, 1000), (-866, 500), (-866, -500)])
+_BARE = Feature("open ground", terrain="open")
+_FILLS_A_HEX = 0.05
+"""Inherent terrain that covers less of a hex of another kind has only spilled over from the next (B.1)."""
 
 
-class Survey(Generic[AnAttack]):
-    """An attack's firers on their map, ready to fire at any hex."""
+class Survey:
+    """Arrays by hex, in the order of the map's `hexes`, and arrays by patch."""
 
-    def __init__(self, attack: AnAttack, look: Look = sight.line) -> None:
-        self.attack, self._look = attack, look
-        self.board = attack.read_board()
-        self.conditions = Conditions.on(attack.date, attack.read_smoke(self.board))
-        self.members = attack.group if isinstance(attack, FireFields) else ()
-        weapon = attack.weapon if isinstance(attack, FireFields) else None
-        has_mgs = isinstance(attack, FireFields) and attack.vehicle_mgs
-        gun = attack.gun if isinstance(attack, ShotFields) else None
-        gun = gun if gun is None or isinstance(gun, Gun) else gun.gun
-        self._is_mortar = bool(gun and gun.kind == "MTR")
-        self._is_indirect = self._is_mortar or weapon == "HE"
-        if weapon in _FROM_NO_HEX and attack.origin:
-            raise MalformedError(f"from: {weapon} has no line of fire, so give only board and to")
-        self.starts = [] if weapon in _FROM_NO_HEX else [self._start_of(each) for each in self.members or [None]]
-        """One for each Location that fires."""
-        self._own = attack.read_start(self.board) if attack.origin else next(iter(self.starts), None)
-        self._beside_group = [attack.read_start(self.board)] if self.members and has_mgs else []
-        self.origins = self.starts + self._beside_group
-        """With that of a vehicle that joins a group."""
-        if self._own and self._own not in self.origins:
-            raise MalformedError("from: nobody fires from there, as each Location of the group has its own")
+    def __init__(self, board: Map) -> None:
+        self.places, self.grounds = list(board.hexes), list(board.hexes.values())
+        self.index = {place: number for number, place in enumerate(self.places)}
+        self.column, self.down = np.array(self.places, np.int32).T.copy()
+        self.x, self.y = np.array([ground.center for ground in self.grounds], np.int32).T.copy()
+        self.level = np.array([ground.level for ground in self.grounds], np.int32)
+        self.sunken = np.array([bool(ground.depression) and not ground.bridge for ground in self.grounds])
+        self.built = np.array(["building" in ground.terrain for ground in self.grounds])
+        self.beside = np.array([[self.index.get(place.neighbor(n), -1) for n in range(6)] for place in self.places])
+        self.joined = self._joined_depressions(board)
+        """By hex and side: a depression runs through that side."""
+        self._rows: list[tuple[int, int, int, Feature]] = []
+        sizes = self._sort_pixels(board)
+        self._add_whole_hexes(sizes, board.spacing[0] * board.spacing[1])
+        self._add_whole_sides(sizes)
+        self._tabulate()
 
-    def _start_of(self, member: Member | None) -> Spot:
-        if member is None or not member.origin:
-            return self.attack.read_start(self.board)
-        try:
-            return read_spot(self.board, member.origin)
-        except ValueError as error:
-            raise MalformedError(f"group.from: {error}") from None
+    def ranges(self, these: Array, those: Array) -> Array:
+        across = np.abs(self.column[these] - self.column[those])
+        found: Array = np.maximum(across, (across + np.abs(self.down[these] - self.down[those])) >> 1)
+        return found
 
-    def at(self, end: Spot) -> tuple[AnAttack, Remarks]:
-        """The same attack with no board, and all that the board says filled in. Raises ForbiddenError."""
-        attack, board, remarks = self.attack, self.board, Remarks()
-        if "overrun" in attack.firer and any(start != end for start in self.starts):
-            raise MalformedError("from: an overrun is made in the target's own hex, so from and to are the same")
-        found: dict[str, Any] = {"terrain": self._terrain(end, remarks)}
-        if self.starts or self._is_indirect:
-            found["hexside"] = self._hexside(end, remarks)
-        if self._own:
-            found |= turn_needed(attack, board, self._own.hex, end.hex, remarks)
-        found |= struck(attack, board, [start.hex for start in self.starts], end.hex, remarks)
-        self._remark_on_target(end, remarks)
+    def _joined_depressions(self, board: Map) -> Array:
+        _, code, owner = board.pixels
+        joined = np.zeros(self.beside.shape, bool)
+        x, y = np.nonzero(_of_kind(board, "depression")[code])
+        for across, down in ((0, 1), (1, 0), (0, -1), (-1, 0)):
+            here, there = owner[x, y], owner[_step(x, y, across, down, owner)]
+            pixel, side = np.nonzero(self.beside[here] == there[:, None])
+            joined[here[pixel], side] = joined[there[pixel], (side + 3) % 6] = True
+        return joined
 
-        account = Remarks()
-        changes: dict[str, Any] = {"board": ""}
-        if self.members:
-            changes |= _settle("the board gives", found, (attack,), account)
-            changes["group"] = tuple(
-                member.model_copy(update=self._from(start, end, {}, (member, attack), account, remarks))
-                for member, start in zip(self.members, self.starts, strict=True)
-            )
-            for start in self._beside_group:
-                changes |= self._from(start, end, {}, (attack,), account, remarks)
-        elif self.starts:
-            changes |= self._from(self.starts[0], end, found, (attack,), account, remarks)
-        else:
-            changes |= _settle("the board gives", found, (attack,), account)
-        if changes.pop("outside-arc", False):
-            changes["target"] = attack.target | {"outside-arc"}
-        remarks.assumed = account.assumed | remarks.assumed
-        return attack.model_copy(update=changes), remarks
+    def _sort_pixels(self, board: Map) -> list[int]:
+        """Number the patches, and return how many pixels each has."""
+        elevation, code, owner = board.pixels
+        code = _without_stray_buildings(board, code)
+        codes = np.flatnonzero(np.bincount(code.ravel()))
+        lowest = int(elevation.min())
+        shape = (len(self.places), int(elevation.max()) - lowest + 1, len(codes), 6)
+        key = owner.astype(np.int32) * shape[1] + (elevation - lowest)
+        key *= shape[2]
+        key += np.searchsorted(codes, np.arange(256)).astype(np.uint8)[code]
+        key *= 6
+        x, y = np.nonzero(_of_kind(board, "hexside")[code])
+        outward = np.stack([x - self.x[owner[x, y]], y - self.y[owner[x, y]]], axis=1) @ _NORMALS.T
+        nearest = outward == outward.max(axis=1, keepdims=True)
+        key[x, y] += (nearest & ~np.roll(nearest, 1, axis=1)).argmax(axis=1)
+        sizes = np.bincount(key.ravel())
+        used = np.flatnonzero(sizes)
+        numbers = np.zeros(len(sizes), np.min_scalar_type(len(used)))
+        numbers[used] = np.arange(len(used))
+        self.patches = np.ascontiguousarray(np.pad(numbers[key], MARGIN, mode="edge"))
+        for place, level, kind, side in np.transpose(np.unravel_index(used, shape)).tolist():
+            self._rows.append((place, level + lowest, side, board.features[int(codes[kind])]))
+        return list(sizes[used])
 
-    def _from(
-        self,
-        start: Spot,
-        end: Spot,
-        more: dict[str, Any],
-        givers: tuple[Attack | Member, ...],
-        account: Remarks,
-        remarks: Remarks,
-    ) -> dict[str, Any]:
-        """The fields of one Location that fires, with `more` beside them."""
-        board = self.board
-        line = self._look(board, start, end, self.conditions)
-        is_untraced = bool(line.block and not line.hindrances)
-        if is_untraced:
-            smoke = smoke_along(board, start, end, self.conditions.smoke)
-            line = line._replace(hindrances=counted_once(start.hex, end.hex, smoke))
-        height = board.hexes[end.hex].level + end.floor - board.hexes[start.hex].level - start.floor
-        found = {"range": line.range, "height": height, **more, "hindrance": line.hindrance}
-        found["firer_terrain"] = self._terrain(start, remarks)
-        rules_on_hindrance = any("hindrance" in giver.model_fields_set for giver in givers)
-        firer_terrain = next((giver.firer_terrain for giver in givers if giver.firer_terrain), "")
-        obstacle = next(self._obstacles(start, end, line, height, firer_terrain, rules_on_hindrance), None)
-        if self._is_mortar and "spotted" in self.attack.firer:
-            del found["hindrance"]
-            unhindered = ", with no hindrance (give hindrance)" * (not rules_on_hindrance)
-            remarks.assume(f"the spotter sees the target{unhindered}")
-        elif obstacle and self.attack.los != "clear":
-            what, rule = obstacle
-            doubt = ", though it is a close call" * bool(line.block and line.close_call)
-            raise ForbiddenError(
-                f"the line from {name_of(board, start)} to {name_of(board, end)} is blocked by {what}{doubt}; "
-                "if your thread shows otherwise, give los clear",
-                rule,
-            )
-        else:
-            if obstacle:
-                remarks.assume(f"the line is clear, as you rule, though the board has it blocked by {obstacle[0]}")
-                if is_untraced and not rules_on_hindrance:
-                    remarks.note("Only smoke is counted along a line that you rule clear. For terrain, give hindrance.")
-            elif call := line.close_call:
-                remarks.note(f"A close call: the line just misses {call.what} in {board.hexes[call.hex].name}.")
-            for note in line.notes:
-                remarks.note(note)
-        causes = ", ".join(f"{each.what} in {board.hexes[each.hex].name} {each.amount:+}" for each in line.hindrances)
-        opening = f"from {name_of(board, start)}" if self.members else "the board gives"
-        return _settle(opening, found, givers, account, causes)
+    def _add_whole_hexes(self, sizes: list[int], area: float) -> None:
+        """Inherent terrain becomes one patch that fills its hex, and its symbols become bare ground (B.6)."""
+        drawn: Counter[tuple[int, Feature]] = Counter()
+        for patch, (place, level, side, feature) in enumerate(self._rows):
+            if feature.inherent:
+                drawn[place, feature] += sizes[patch]
+                self._rows[patch] = (place, level, side, _BARE)
+        whole, lined = [], {}
+        for (place, feature), size in drawn.items():
+            ground = self.grounds[place]
+            if feature.terrain == ground.terrain or size > _FILLS_A_HEX * area:
+                if feature.terrain == "orchard" and any(ground.roads):
+                    lined[place] = len(self._rows)
+                else:
+                    whole.append(len(self._rows))
+                self._rows.append((place, ground.level + bool(self.sunken[place]), 0, feature))
+        self.whole_hexes = np.array(whole, np.intp)
+        self.roadside = np.array([-1 if row[3].kind == "road" else lined.get(row[0], -1) for row in self._rows])
+        """By patch: the orchard that a line is in once it strays from a tree-lined road (B14.6), or -1."""
 
-    def _obstacles(
-        self, start: Spot, end: Spot, line: Line, height: int, firer_terrain: str, rules_on_hindrance: bool
-    ) -> Iterator[tuple[str, str]]:
-        if (block := line.block) and not (block.rule == "B.10" and rules_on_hindrance):
-            yield f"{block.what} in {self.board.hexes[block.hex].name}", block.rule
-        for own, other, is_dug_in in (
-            (end, start, self.attack.terrain in _ENTRENCHED and not self.attack.target_vehicle and height >= 0),
-            (start, end, firer_terrain in _ENTRENCHED and height <= 0),
-        ):
-            if is_dug_in and line.range > 1:
-                ground = self.board.hexes[own.hex]
-                for wall in walls_crossed(self.board, own.hex, other.hex):
-                    if wall.level == ground.level:
-                        yield f"the {wall.kind} beside the entrenchment in {ground.name}", "B9.21"
+    def _add_whole_sides(self, sizes: list[int]) -> None:
+        """A wall fills its hexside, vertices included (B9.1). A cliff is as low as its foot, but for its brink."""
+        walls: dict[frozenset[Hex], int] = {}
+        for patch in sorted(range(len(sizes)), key=lambda patch: (sizes[patch], self._rows[patch][1])):
+            place, level, side, feature = self._rows[patch]
+            across = self.beside[place, side]
+            if feature.terrain == "cliff":
+                foot = min(level, self.level[place], self.level[across] if across >= 0 else level)
+                self._rows[patch] = (place, int(foot), side, feature)
+            elif feature.kind == "hexside" and self.grounds[place].sides[side] == feature.terrain != "":
+                walls[frozenset((self.places[place], self.places[place].neighbor(side)))] = patch
+        self.first_brink = len(self._rows)
+        for place, ground in enumerate(self.grounds):
+            for side, across in enumerate(self.beside[place].tolist()):
+                brink = ground.level + bool(self.sunken[place])
+                if ground.sides[side] == "cliff" and across >= 0 and ground.level > self.level[across]:
+                    self._rows.append((place, brink, side, Feature("cliff", terrain="cliff")))
+        self.whole_sides = np.array([*walls.values(), *range(self.first_brink, len(self._rows))], np.intp)
+        self.open_spines = np.zeros(self.beside.shape, bool)
+        """By hex and corner: a wall runs out from it, and does not fork both ways at its far end (B9.2)."""
+        for place in {near for pair in walls for one in pair for near in map(one.neighbor, range(6))} & {*self.index}:
+            for corner in range(6):
+                left, right = place.beside(corner - 1)
+                forks = (frozenset((one, left.neighbor(corner))) in walls for one in (left, right))
+                self.open_spines[self.index[place], corner] = frozenset((left, right)) in walls and not all(forks)
 
-    def _terrain(self, spot: Spot, remarks: Remarks) -> str:
-        ground = self.board.hexes[spot.hex]
-        if ground.uncovered:
-            remarks.note(f"{ground.name} has {ground.uncovered}, which is not covered; it counts as {ground.terrain}.")
-        return "open" if ground.terrain == "grain" and not self.conditions.grain else ground.terrain
-
-    def _hexside(self, end: Spot, remarks: Remarks) -> str | None:
-        """What protects the target from one Location protects it from the whole group (A.5)."""
-        attack = self.attack
-        moving = attack.is_first_fire and attack.target_moves and not attack.target_gun
-        said = Remarks() if "hexside" in attack.model_fields_set else remarks
-        starts: list[Spot | None] = [*self.origins] or [None]
-        claimed = {
-            wall_claimed(self.board, start, end, said, moving=moving, indirect=self._is_indirect) for start in starts
-        }
-        return next((kind for kind in ("wall", "hedge") if kind in claimed), None)
-
-    def _remark_on_target(self, end: Spot, remarks: Remarks) -> None:
-        attack, ground = self.attack, self.board.hexes[end.hex]
-        if "terrain" in attack.model_fields_set:
-            return
-        if ground.bridge:
-            remarks.note("The target is taken to be on the bridge, whose TEM is not counted: see B6.3, and give drm.")
-        elif attack.is_first_fire and any(ground.roads) and ground.terrain != "open":
-            remarks.note(f"A mover on the road in {ground.name} may be in Open Ground (A4.132): give terrain open.")
+    def _tabulate(self) -> None:
+        self.owner, level, self.side = np.array([row[:3] for row in self._rows], np.int32).T.copy()
+        self.features = features = [row[3] for row in self._rows]
+        kind, effect = np.array([each.kind for each in features]), np.array([each.effect for each in features])
+        terrain, height = np.array([each.terrain for each in features]), np.array([each.height for each in features])
+        self.base, self.top = level, level + height
+        self.is_wall = (kind == "hexside") & (effect == "blocks")
+        self.is_brink = np.arange(len(features)) >= self.first_brink
+        self.is_building, self.is_grain = kind == "building", terrain == "grain"
+        self.hinders, self.screens = effect == "hinders", effect == "screens"
+        self.sheds = self.screens & (terrain == "orchard")
+        self.ground = np.where(self.is_brink, -99, level - (kind == "bridge"))
+        """The earth itself, which lies below a bridge."""
+        self.solid = np.where((effect == "blocks") & ~self.is_wall, self.top, self.ground)
+        """The top of what no line can pass through, whatever its ends and the season."""
+        centers = np.stack([3 * self.column[self.owner], self.down[self.owner]])
+        self.vertices = np.stack([centers + CORNERS[self.side].T, centers + CORNERS[(self.side + 1) % 6].T])
+        """Of each patch's side, indexed [which end, x or y, patch]."""
 
 
-def _settle(
-    opening: str, found: dict[str, Any], givers: tuple[Attack | Member, ...], account: Remarks, causes: str = ""
-) -> dict[str, Any]:
-    """Each value that the board found, unless the player gave another; and the lines that say which is which."""
-    settled, shown, overruled = {}, [], []
-    for name, value in found.items():
-        given = next((getattr(giver, name) for giver in givers if name in giver.model_fields_set), value)
-        if name == "outside-arc":
-            given = value or name in getattr(givers[-1], "target", ())
-        settled[name] = given
-        if given != value:
-            overruled.append(f"{name} {_plain(given)} (the board gives {_plain(value)})")
-        elif name == "hindrance" and value:
-            shown.append(f"hindrance {value:+} ({causes})")
-        elif name != "target_turret_facing" or value != settled.get("target_facing"):
-            shown.append(_in_words(name, value))
-    if any(shown):
-        account.assume(f"{opening} {', '.join(filter(None, shown))}")
-    if overruled:
-        account.assume(f"you overrule it with {', '.join(overruled)}")
-    return settled
+def _of_kind(board: Map, kind: str) -> Array:
+    return np.array([code in board.features and board.features[code].kind == kind for code in range(256)])
 
 
-def _plain(value: object) -> object:
-    return "none" if value is None else ("yes" if value else "no") if isinstance(value, bool) else value
+def _step(x: Array, y: Array, across: int, down: int, within: Array) -> tuple[Array, Array]:
+    return np.clip(x + across, 0, within.shape[0] - 1), np.clip(y + down, 0, within.shape[1] - 1)
 
 
-def _in_words(name: str, value: Any) -> str:
-    if value == "":
-        return ""
-    if name == "height":
-        return f"target {counted(abs(value), 'level')} {'higher' if value > 0 else 'lower'}" if value else "same level"
-    if name == "hexspines":
-        return f"{counted(value, 'hexspine')} to turn" if value else "in the Covered Arc"
-    ground = "Open Ground" if value == "open" else value
-    return {
-        "range": f"range {value}",
-        "terrain": f"target in {ground}",
-        "firer_terrain": f"firer in {ground}",
-        "hexside": f"behind a {value}" if value else "",
-        "hindrance": "no hindrance",
-        "target_facing": f"{value} struck",
-        "target_turret_facing": f"turret {value} struck",
-        "outside-arc": f"from {'outside' if value else 'inside'} the target's arc",
-    }[name]
+def _without_stray_buildings(board: Map, code: Array) -> Array:
+    """A pixel of building with no other beside it is a flaw in the board's data."""
+    built = np.pad(_of_kind(board, "building")[code], 1)
+    alone = built[1:-1, 1:-1] & ~(built[:-2, 1:-1] | built[2:, 1:-1] | built[1:-1, :-2] | built[1:-1, 2:])
+    return np.where(alone, np.uint8(0), code)

@@ -27,7 +27,7 @@ class Shot(ShotFields):
 
     def ruling(self, rules: Charts) -> Ruling:
         if self.board:
-            from hexspine.asl.map.survey import ruling_on_board
+            from hexspine.asl.map.placing import ruling_on_board
 
             return ruling_on_board(self, rules)
         now = Situation(self, rules)
