@@ -6,10 +6,10 @@ from hexspine.asl.map.hexes import Hex
 from hexspine.asl.map.lines import TOO_HINDERED, Block, CloseCall, Conditions, Hindrance, Line, Spot
 from hexspine.asl.map.model import Map
 from hexspine.asl.map.obstacles import Findings, judge, worth_tracing
-from hexspine.asl.map.survey import MARGIN, Survey
+from hexspine.asl.map.relief import MARGIN, Relief
 from hexspine.asl.map.tracing import Fan, pixel_at
 
-_ASIDE = np.array([0, -MARGIN, MARGIN])
+_ASIDE = np.array(sorted(range(-MARGIN, MARGIN + 1), key=abs))
 """A line is a close call if moving it this many pixels would change the answer."""
 _AT_ONCE = 128
 """Lines traced together. It bounds the memory that a large map takes."""
@@ -26,15 +26,15 @@ _GROUND = {"B10.2": "the hill's own crest", "B10.23": "a crest line", "B11.21": 
 
 class Engine:
     def __init__(self, board: Map) -> None:
-        self._survey = Survey(board)
+        self._relief = Relief(board)
 
     def line(self, start: Spot, end: Spot, season: Conditions) -> Line:
         """Between two different hexes, without smoke. It lists every hex that hinders, though two be at one range."""
-        survey = self._survey
-        first, last = survey.index[start.hex], survey.index[end.hex]
-        ends, levels = np.full(len(_ASIDE), last), np.full(len(_ASIDE), survey.grounds[last].level + end.floor)
-        fan = Fan(first, survey.grounds[first].level + start.floor, ends, levels, _ASIDE)
-        found = judge(survey, fan, season)
+        relief = self._relief
+        first, last = relief.index[start.hex], relief.index[end.hex]
+        ends, levels = np.full(len(_ASIDE), last), np.full(len(_ASIDE), relief.grounds[last].level + end.floor)
+        fan = Fan(first, relief.grounds[first].level + start.floor, ends, levels, _ASIDE)
+        found = judge(relief, fan, season)
         line, patch, step = found.met
         stops = np.flatnonzero(found.blocked)
         stops = stops[np.argsort(step[stops], kind="stable")][::-1]
@@ -50,49 +50,49 @@ class Engine:
 
     def seen_from(self, start: Spot, season: Conditions) -> dict[Hex, int]:
         """Every other hex whose ground is in sight, without smoke."""
-        survey = self._survey
-        first = survey.index[start.hex]
-        others = np.delete(np.arange(len(survey.places)), first)
-        level = survey.grounds[first].level + start.floor
-        hopeful = worth_tracing(survey, Fan(first, level, others, survey.level[others], np.zeros_like(others)))
+        relief = self._relief
+        first = relief.index[start.hex]
+        others = np.delete(np.arange(len(relief.places)), first)
+        level = relief.grounds[first].level + start.floor
+        hopeful = worth_tracing(relief, Fan(first, level, others, relief.level[others], np.zeros_like(others)))
         seen = {}
         for at in range(0, len(hopeful.ends), _AT_ONCE):
             fan = hopeful.only(slice(at, at + _AT_ONCE))
-            found = judge(survey, fan, season)
+            found = judge(relief, fan, season)
             hindered = np.zeros((len(fan.ends), np.ptp(found.rank) + 1), bool)
             hindered[found.met.line[found.hinders], found.rank[found.hinders] - found.rank.min()] = True
             totals = hindered.sum(axis=1)
             totals[found.met.line[found.blocked]] = TOO_HINDERED
             for end, total in zip(fan.ends.tolist(), totals.tolist(), strict=True):
                 if total < TOO_HINDERED:
-                    seen[survey.places[end]] = total
+                    seen[relief.places[end]] = total
         return seen
 
     def _block(self, fan: Fan, found: Findings, entry: int) -> Block:
-        survey, patch = self._survey, found.met.patch[entry]
+        relief, patch = self._relief, found.met.patch[entry]
         rule = next(rule for rule, blocks in found.blocks.items() if blocks[entry])
-        what = survey.features[patch].terrain or survey.features[patch].name
+        what = relief.features[patch].terrain or relief.features[patch].name
         if rule == "A6.3":
-            sunken = [survey.grounds[end].depression for end in (fan.start, fan.ends[0]) if survey.sunken[end]]
+            sunken = [relief.grounds[end].depression for end in (fan.start, fan.ends[0]) if relief.sunken[end]]
             what = f"the bank of the {sunken[0]}"
-        elif rule == "A6.2" and survey.solid[patch] == survey.ground[patch]:
-            what = f"level {survey.ground[patch]} ground"
-        pixel = pixel_at(survey, fan.start, fan.ends[0], int(found.met.step[entry]))
-        return Block(survey.places[survey.owner[patch]], _GROUND.get(rule, what), rule, pixel)
+        elif rule == "A6.2" and relief.solid[patch] == relief.ground[patch]:
+            what = f"level {relief.ground[patch]} ground"
+        pixel = pixel_at(relief, fan.start, fan.ends[0], int(found.met.step[entry]))
+        return Block(relief.places[relief.owner[patch]], _GROUND.get(rule, what), rule, pixel)
 
     def _hindrance(self, patch: int) -> Hindrance:
-        feature = self._survey.features[patch]
+        feature = self._relief.features[patch]
         rule = "B6.2" if feature.kind == "bridge" else _HINDRANCE_RULES.get(feature.terrain, "A6.7")
-        return Hindrance(self._survey.places[self._survey.owner[patch]], feature.name, 1, rule)
+        return Hindrance(self._relief.places[self._relief.owner[patch]], feature.name, 1, rule)
 
     def _notes(self, patches: list[int]) -> tuple[str, ...]:
-        survey = self._survey
+        relief = self._relief
         uncovered: dict[str, set[str]] = {}
-        for patch, owner in zip(patches, survey.owner[patches].tolist(), strict=True):
-            feature, ground = survey.features[patch], survey.grounds[owner]
+        for patch, owner in zip(patches, relief.owner[patches].tolist(), strict=True):
+            feature, ground = relief.features[patch], relief.grounds[owner]
             if name := ground.uncovered if feature.terrain else feature.name:
                 uncovered.setdefault(name, set()).add(ground.name)
         return tuple(
-            f"The line meets {name} in {', '.join(sorted(hexes))}, whose own rules are not covered. Check it yourselves."
+            f"The line meets {name} in {', '.join(sorted(hexes))}, whose rules are not covered. Check it yourselves."
             for name, hexes in sorted(uncovered.items())
         )

@@ -9,7 +9,7 @@ import numpy as np
 
 from hexspine.asl.map import tracing
 from hexspine.asl.map.lines import Conditions
-from hexspine.asl.map.survey import CORNERS, Array, Survey
+from hexspine.asl.map.relief import CORNERS, Array, Relief
 from hexspine.asl.map.tracing import Fan, Met
 
 _GLANCE = 16
@@ -32,32 +32,32 @@ class Findings(NamedTuple):
         return found
 
 
-def worth_tracing(survey: Survey, fan: Fan) -> Fan:
+def worth_tracing(relief: Relief, fan: Fan) -> Fan:
     """Drops the lines in which a glance finds something higher than both ends, which `judge` would find too."""
-    line, patch, _ = tracing.under_pixels(survey, fan, _GLANCE)
-    owner = survey.owner[patch]
-    towers = survey.solid[patch] > np.maximum(fan.end_levels, fan.start_level)[line]
+    line, patch, _ = tracing.under_pixels(relief, fan, _GLANCE)
+    owner = relief.owner[patch]
+    towers = relief.solid[patch] > np.maximum(fan.end_levels, fan.start_level)[line]
     hopeful = np.ones(len(fan.ends), bool)
     hopeful[line[towers & (owner != fan.start) & (owner != fan.ends[line])]] = False
     return fan.only(hopeful)
 
 
-def judge(survey: Survey, fan: Fan, season: Conditions) -> Findings:
-    drawn = tracing.under_pixels(survey, fan)
-    view = _View(survey, fan, tracing.with_whole_hexes_and_sides(survey, fan, drawn), len(drawn.line))
+def judge(relief: Relief, fan: Fan, season: Conditions) -> Findings:
+    drawn = tracing.under_pixels(relief, fan)
+    view = _View(relief, fan, tracing.with_whole_hexes_and_sides(relief, fan, drawn), len(drawn.line))
     patch, high, low, between = view.met.patch, view.high, view.low, view.between
-    ground, solid, base, top = survey.ground[patch], survey.solid[patch], survey.base[patch], survey.top[patch]
-    screens, level = survey.screens[patch], high == low
+    ground, solid, base, top = relief.ground[patch], relief.solid[patch], relief.base[patch], relief.top[patch]
+    screens, level = relief.screens[patch], high == low
     blocks = {
         "A6.3": view.out_of_depression(ground),
         "B23.25": view.within_building(),
         "A6.2": between & (solid > high),
         "B9.2": view.walled(level & (base <= high) & (top > high)),
     }
-    light = survey.hinders[patch] & (season.grain | ~survey.is_grain[patch])
+    light = relief.hinders[patch] & (season.grain | ~relief.is_grain[patch])
     hinders = level & (light | screens) & (base <= high) & (top > high)
     if not level.all():
-        bare = survey.sheds[patch] & (not season.leaves)
+        bare = relief.sheds[patch] & (not season.leaves)
         slope = view.on_continuous_slope()
         crown = np.floor(np.where(screens & ~bare, top, solid)).astype(np.int32)
         stands, sloping = crown > ground, between & ~level
@@ -76,11 +76,11 @@ def judge(survey: Survey, fan: Fan, season: Conditions) -> Findings:
 class _View:
     """Where each thing that was met lies, between the ends of its line."""
 
-    def __init__(self, survey: Survey, fan: Fan, met: Met, drawn: int) -> None:
-        self.survey, self.fan, self.met, self.drawn = survey, fan, met, drawn
-        self.start, self.end, self.owner = np.array([fan.start]), fan.ends[met.line], survey.owner[met.patch]
-        self.range = survey.ranges(self.start, fan.ends)[met.line]
-        self.from_start, self.from_end = survey.ranges(self.start, self.owner), survey.ranges(self.end, self.owner)
+    def __init__(self, relief: Relief, fan: Fan, met: Met, drawn: int) -> None:
+        self.relief, self.fan, self.met, self.drawn = relief, fan, met, drawn
+        self.start, self.end, self.owner = np.array([fan.start]), fan.ends[met.line], relief.owner[met.patch]
+        self.range = relief.ranges(self.start, fan.ends)[met.line]
+        self.from_start, self.from_end = relief.ranges(self.start, self.owner), relief.ranges(self.end, self.owner)
         self.between = (self.from_start > 0) & (self.from_end > 0)
         self.rise = fan.end_levels[met.line] - fan.start_level
         self.high, self.low = fan.start_level + np.maximum(self.rise, 0), fan.start_level + np.minimum(self.rise, 0)
@@ -97,50 +97,52 @@ class _View:
         """Each hex along the line is one level above the last (B.5)."""
         slope: Array = self.high - self.low == self.range
         if slope.any():
-            uneven = self.survey.level[self.owner] != self.low + self.to_low
+            uneven = self.relief.level[self.owner] != self.low + self.to_low
             slope &= np.bincount(self.met.line, uneven, len(self.fan.ends))[self.met.line] == 0
         return slope
 
     def beyond_crest(self, as_high: Array) -> Array:
         """Ground as high as the higher end blocks, unless it is the hill's edge in a lower hex next to it (B10.2)."""
-        survey, near = self.survey, np.flatnonzero(as_high & (self.to_high == 1))
+        relief, near = self.relief, np.flatnonzero(as_high & (self.to_high == 1))
         if len(near):
             owner, viewer, end = self.owner[near], self.high_end[near], self.end[near]
-            across, down = survey.column[end] - survey.column[self.start], survey.down[end] - survey.down[self.start]
-            side = (survey.beside[viewer] == owner[:, None]).argmax(axis=1)
-            lower = survey.level[owner] < self.high[near]
+            across, down = relief.column[end] - relief.column[self.start], relief.down[end] - relief.down[self.start]
+            side = (relief.beside[viewer] == owner[:, None]).argmax(axis=1)
+            lower = relief.level[owner] < self.high[near]
             for turn in (1, 5):
-                other = survey.beside[viewer, (side + turn) % 6]
-                spine_x = survey.column[owner] + survey.column[other] - 2 * survey.column[viewer]
-                spine_y = survey.down[owner] + survey.down[other] - 2 * survey.down[viewer]
-                lower |= (other >= 0) & (spine_x * down == spine_y * across) & (survey.level[other] < self.high[near])
+                other = relief.beside[viewer, (side + turn) % 6]
+                spine_x = relief.column[owner] + relief.column[other] - 2 * relief.column[viewer]
+                spine_y = relief.down[owner] + relief.down[other] - 2 * relief.down[viewer]
+                lower |= (other >= 0) & (spine_x * down == spine_y * across) & (relief.level[other] < self.high[near])
             as_high[near[lower]] = False
         return as_high
 
     def below_cliff(self, sloping: Array, brink: Array) -> Array:
-        """A cliff that the line drops over hides at least one hex (B11.21)."""
-        survey = self.survey
-        hidden: Array = sloping & survey.is_brink[self.met.patch] & (brink > self.low) & (brink < self.high)
+        """A cliff that the line drops over, from the ground at its top, hides at least one hex (B11.21)."""
+        relief = self.relief
+        hidden: Array = sloping & relief.is_brink[self.met.patch] & (brink > self.low) & (brink < self.high)
         if hidden.any():
-            foot = survey.beside[self.owner, survey.side[self.met.patch]]
-            hidden &= survey.ranges(self.high_end, foot) > self.to_high
+            foot = relief.beside[self.owner, relief.side[self.met.patch]]
+            hidden &= relief.ranges(self.high_end, foot) > self.to_high
+            hex_on_line = self.met.line * len(relief.places) + self.owner
+            hidden &= np.isin(hex_on_line, hex_on_line[relief.ground[self.met.patch] >= relief.level[self.owner]])
             hidden &= self.to_low <= np.maximum(self.shadow(brink), 1)
         return hidden
 
     def out_of_depression(self, ground: Array) -> Array:
         """Seeing in takes a level for each hex of range, from where the line clears the bank (A6.3, B19.2, B19.51)."""
-        survey, start = self.survey, self.fan.start
-        hidden: Array = survey.sunken[self.end]
-        if survey.sunken[start] or hidden.any():
+        relief, start = self.relief, self.fan.start
+        hidden: Array = relief.sunken[self.end]
+        if relief.sunken[start] or hidden.any():
             hidden &= (ground > self.fan.start_level + self.rise) & (self.range - self.from_end > -self.rise)
-            if survey.sunken[start]:
+            if relief.sunken[start]:
                 hidden |= (ground > self.fan.start_level) & (self.range - self.from_start > self.rise)
-            hidden &= (self.end[:, None] != survey.beside[start][survey.joined[start]]).all(axis=1)
+            hidden &= (self.end[:, None] != relief.beside[start][relief.joined[start]]).all(axis=1)
         return hidden
 
     def within_building(self) -> Array:
         """The line crosses a side of an end's hex indoors, which only neighbors on one level may do (B23.25)."""
-        indoors = (self.survey.is_building[self.met.patch] & self.survey.built[self.owner])[: self.drawn]
+        indoors = (self.relief.is_building[self.met.patch] & self.relief.built[self.owner])[: self.drawn]
         line, owner, between = (each[: self.drawn] for each in (self.met.line, self.owner, self.between))
         crosses = np.zeros(len(self.owner), bool)
         crosses[1 : self.drawn] = (
@@ -155,18 +157,18 @@ class _View:
 
     def walled(self, on_its_level: Array) -> Array:
         """A wall blocks unless it touches an end's hex, or turns off from a wall that leads straight out (B9.2)."""
-        survey = self.survey
-        blocks: Array = on_its_level & survey.is_wall[self.met.patch]
+        relief = self.relief
+        blocks: Array = on_its_level & relief.is_wall[self.met.patch]
         if len(walls := np.flatnonzero(blocks)):
             ends = np.stack([np.full(len(walls), self.fan.start), self.end[walls]])
-            center_x, center_y = 3 * survey.column[ends], survey.down[ends]
-            vertices = survey.vertices[:, :, self.met.patch[walls]]
+            center_x, center_y = 3 * relief.column[ends], relief.down[ends]
+            vertices = relief.vertices[:, :, self.met.patch[walls]]
             x, y = vertices[:, 0, None] - center_x, vertices[:, 1, None] - center_y
             distance = x * x + 3 * y * y
             spared = distance == 4
             forks = (distance == 16) & (x * (center_y[1] - center_y[0]) == y * (center_x[1] - center_x[0]))
             if forks.any():
                 corner = ((x[..., None] == 2 * CORNERS[:, 0]) & (y[..., None] == 2 * CORNERS[:, 1])).argmax(axis=-1)
-                spared |= forks & survey.open_spines[ends, corner]
+                spared |= forks & relief.open_spines[ends, corner]
             blocks[walls[spared.any(axis=(0, 1))]] = False
         return blocks

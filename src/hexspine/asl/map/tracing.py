@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from hexspine.asl.map.model import Point
-from hexspine.asl.map.survey import MARGIN, Array, Survey
+from hexspine.asl.map.relief import MARGIN, Array, Relief
 
 
 class Fan(NamedTuple):
-    """Hexes are numbered as the survey numbers them. The arrays have an entry for each line."""
+    """Hexes are numbered as the relief numbers them. The arrays have an entry for each line."""
 
     start: int
     start_level: int
@@ -31,13 +31,13 @@ class Met(NamedTuple):
     """How many pixels along the line."""
 
 
-def under_pixels(survey: Survey, fan: Fan, stride: int = 1) -> Met:
+def under_pixels(relief: Relief, fan: Fan, stride: int = 1) -> Met:
     """Every pixel that a line enters counts, in order. One that it touches only at a corner does not.
 
     The arithmetic is exact, so that the pixels are the same from either end and on a turned board.
     """
-    across, down = survey.x[fan.ends] - survey.x[fan.start], survey.y[fan.ends] - survey.y[fan.start]
-    wide, tall, column = np.abs(across), np.abs(down), survey.patches.shape[1]
+    across, down = relief.x[fan.ends] - relief.x[fan.start], relief.y[fan.ends] - relief.y[fan.start]
+    wide, tall, column = np.abs(across), np.abs(down), relief.patches.shape[1]
     counts = (wide + tall) // stride + 1
     firsts = np.cumsum(counts) - counts
     step = (np.arange(counts.sum(), dtype=np.int32) - firsts.astype(np.int32).repeat(counts)) * stride
@@ -45,11 +45,11 @@ def under_pixels(survey: Survey, fan: Fan, stride: int = 1) -> Met:
     columns = sideways.astype(np.int32)
     at_corner = columns == sideways
     columns -= at_corner
-    origin = (survey.x[fan.start] + MARGIN) * column + survey.y[fan.start] + MARGIN
+    origin = (relief.x[fan.start] + MARGIN) * column + relief.y[fan.start] + MARGIN
     pixel = (origin + fan.aside * np.where(wide > tall, 1, column)).repeat(counts)
     pixel += columns * (np.sign(across) * column).repeat(counts)
     pixel += (step - at_corner - columns) * np.sign(down).repeat(counts)
-    patch = survey.patches.ravel().take(pixel)
+    patch = relief.patches.ravel().take(pixel)
     fresh = np.empty(len(patch), bool)
     fresh[1:] = patch[1:] != patch[:-1]
     fresh[firsts] = True
@@ -57,17 +57,17 @@ def under_pixels(survey: Survey, fan: Fan, stride: int = 1) -> Met:
     return Met(np.searchsorted(firsts, kept, "right") - 1, patch[kept].astype(np.intp), step[kept])
 
 
-def pixel_at(survey: Survey, start: int, end: int, step: int) -> Point:
-    (x, y), (far_x, far_y) = survey.grounds[start].center, survey.grounds[end].center
+def pixel_at(relief: Relief, start: int, end: int, step: int) -> Point:
+    (x, y), (far_x, far_y) = relief.grounds[start].center, relief.grounds[end].center
     part = step / max(abs(far_x - x) + abs(far_y - y), 1)
     return round(x + part * (far_x - x)), round(y + part * (far_y - y))
 
 
-def with_whole_hexes_and_sides(survey: Survey, fan: Fan, drawn: Met) -> Met:
+def with_whole_hexes_and_sides(relief: Relief, fan: Fan, drawn: Met) -> Met:
     """Adds what counts by the grid and not by the artwork: inherent terrain, walls and cliffs. A vertex is enough."""
-    x, y = 3 * survey.column[fan.start], survey.down[fan.start]
-    across, down = 3 * survey.column[fan.ends, None] - x, survey.down[fan.ends, None] - y
-    steps = np.abs(survey.x[fan.ends] - survey.x[fan.start]) + np.abs(survey.y[fan.ends] - survey.y[fan.start])
+    x, y = 3 * relief.column[fan.start], relief.down[fan.start]
+    across, down = 3 * relief.column[fan.ends, None] - x, relief.down[fan.ends, None] - y
+    steps = np.abs(relief.x[fan.ends] - relief.x[fan.start]) + np.abs(relief.y[fan.ends] - relief.y[fan.start])
     found = [drawn]
 
     def add(patches: Array, touched: Array, at_x: Array, at_y: Array) -> None:
@@ -75,14 +75,14 @@ def with_whole_hexes_and_sides(survey: Survey, fan: Fan, drawn: Met) -> Met:
         line, which = np.nonzero(touched & (part > 0) & (part < 1))
         found.append(Met(line, patches[which], (part[line, which] * steps[line]).astype(np.int32)))
 
-    if len(patches := survey.whole_hexes):
-        at_x, at_y = 3 * survey.column[survey.owner[patches]] - x, survey.down[survey.owner[patches]] - y
+    if len(patches := relief.whole_hexes):
+        at_x, at_y = 3 * relief.column[relief.owner[patches]] - x, relief.down[relief.owner[patches]] - y
         reach = np.abs(down) + np.maximum(np.abs(down), np.abs(across))
         add(patches, np.abs(at_x * down - at_y * across) <= reach, at_x, at_y)
-    if len(patches := survey.whole_sides):
-        (x1, y1), (x2, y2) = survey.vertices[:, :, patches] - np.array([[x], [y]])
+    if len(patches := relief.whole_sides):
+        (x1, y1), (x2, y2) = relief.vertices[:, :, patches] - np.array([[x], [y]])
         add(patches, (x1 * down - y1 * across) * (x2 * down - y2 * across) <= 0, (x1 + x2) / 2, (y1 + y2) / 2)
-    orchard = survey.roadside[drawn.patch]
+    orchard = relief.roadside[drawn.patch]
     if len(strayed := np.flatnonzero(orchard >= 0)):
         found.append(Met(drawn.line[strayed], orchard[strayed], drawn.step[strayed]))
     return Met(*map(np.concatenate, zip(*found, strict=True)))
