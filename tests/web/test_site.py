@@ -109,7 +109,7 @@ def test_without_node_the_site_is_written_and_the_builders_own_files_stay_out(tm
     assert "Test Gun" in handle("catalog", b"{}")[1]
     monkeypatch.setenv("PATH", str(tmp_path))
     said = []
-    catalog = site.site_files(runtime.Runtime({}, {}), said.append)["catalog.json"].decode()
+    catalog = site.site_files(runtime.Runtime({}, {}, {}), said.append)["catalog.json"].decode()
     assert "PaK 38" in catalog
     assert "Test Gun" not in catalog
     assert "clubnight" not in catalog
@@ -157,7 +157,7 @@ def test_loaded_files_survive_a_reload_until_they_are_forgotten(new_page, static
     assert page.evaluate(LOAD, files | {"notes.txt": ""}) == [
         "club.toml: Stargrunt II house rules",
         "german_ordnance.csv: 1 German gun",
-        "Passed over notes.txt: is not a .csv or .toml file",
+        "Passed over notes.txt: is not a board, a .csv or a .toml file",
         "Saved on this device.",
     ]
     page.reload()

@@ -16,6 +16,9 @@ ROUTES = {
     "catalog": "hexspine.web.catalog:catalog",
     "view": "hexspine.web.view:view",
     "compare": "hexspine.web.comparing:compare",
+    "board": "hexspine.web.boards:board",
+    "aim": "hexspine.web.aiming:aim",
+    "shade": "hexspine.web.aiming:shade",
     "tonight": "hexspine.web.tonight:tonight",
 }
 """Each takes the request's table and gives the reply's. Only `ask` is public."""

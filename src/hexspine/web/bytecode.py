@@ -10,6 +10,7 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Mapping
+from contextlib import suppress
 from importlib import import_module
 from importlib.util import cache_from_source
 from pathlib import Path
@@ -18,7 +19,8 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 import hexspine
 
-STANDARD, PACKAGES = "python_stdlib.zip", "packages.zip"
+STANDARD = "python_stdlib.zip"
+ARCHIVES = (STANDARD, "packages.zip", "numpy.zip")
 
 _SCRIPT = """
 import { readFileSync, writeFileSync } from "node:fs";
@@ -30,27 +32,27 @@ const pyodide = await loadPyodide({ indexURL: `${process.cwd()}/`, createPyodide
 const extractDir = pyodide.runPython("import site; site.getsitepackages()[0]");
 const names = process.argv.slice(2);
 for (const name of names) pyodide.FS.writeFile(name, readFileSync(name));
-pyodide.unpackArchive(pyodide.FS.readFile(names[1]), "zip", { extractDir });
+for (const name of names.slice(1)) pyodide.unpackArchive(pyodide.FS.readFile(name), "zip", { extractDir });
 pyodide.pyimport("hexspine.web.bytecode").compile_archives();
 for (const name of names) writeFileSync(name, pyodide.FS.readFile(name));
 """
 
 
 def compiled(site: Mapping[str, bytes]) -> dict[str, bytes]:
-    """The site's two archives of Python, with bytecode. Empty if Node.js is missing or cannot run Pyodide."""
+    """The site's archives of Python, with bytecode. Empty if Node.js is missing or cannot run Pyodide."""
     node = shutil.which("node")
     if node is None:
         return {}
     with TemporaryDirectory() as scratch:
-        needed = {name: site[name] for name in site if name.startswith("pyodide") or name in (STANDARD, PACKAGES)}
+        needed = {name: site[name] for name in site if name.startswith("pyodide") or name in ARCHIVES}
         for name, content in (needed | {"run.js": _SCRIPT.encode(), "package.json": b'{"type": "module"}'}).items():
             Path(scratch, name).write_bytes(content)
         try:
-            command = [node, "run.js", STANDARD, PACKAGES]
+            command = [node, "run.js", *ARCHIVES]
             subprocess.run(command, cwd=scratch, capture_output=True, check=True, timeout=300)
         except (OSError, subprocess.SubprocessError):
             return {}
-        return {name: Path(scratch, name).read_bytes() for name in (STANDARD, PACKAGES)}
+        return {name: Path(scratch, name).read_bytes() for name in ARCHIVES}
 
 
 def compile_archives() -> None:
@@ -59,10 +61,12 @@ def compile_archives() -> None:
 
     for found in pkgutil.walk_packages(hexspine.__path__, "hexspine."):
         if not found.name.startswith(("hexspine.web.", "hexspine.__main__")):
-            import_module(found.name)
+            with suppress(ModuleNotFoundError):  # What draws with Pillow is for the command line.
+                import_module(found.name)
     handle("catalog", b"{}")
     used = {getattr(module, "__file__", None) for module in list(sys.modules.values())}
-    for archive, root in ((STANDARD, Path(os.__file__).parent), (PACKAGES, Path(hexspine.__file__).parent.parent)):
+    for archive in ARCHIVES:
+        root = Path(os.__file__).parent if archive == STANDARD else Path(hexspine.__file__).parent.parent
         with ZipFile(archive) as old:
             contents = {name: old.read(name) for name in old.namelist()}
         for name in list(contents):

@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from hexspine.asl.map.library import map_names
 from hexspine.asl.pieces.explaining import summary
 from hexspine.asl.pieces.library import current_catalog
 from hexspine.asl.pieces.model import Gun
@@ -25,6 +26,7 @@ def catalog(_: Mapping[str, Any]) -> dict[str, Any]:
         "games": [{"name": name, "title": game(name).title, "rule_sets": rule_set_names(name)} for name in GAMES],
         "questions": [_question(name) for name in question_names()],
         "pieces": _pieces(),
+        "maps": map_names(),
     }
 
 
@@ -120,7 +122,7 @@ class _Form:
         if items and "enum" in items:
             return {"kind": "words", "words": items["enum"]}
         if items:
-            is_stack = self.game == "asl" and items.get("type") == "string"
+            is_stack = self.game == "asl" and items.get("type") == "string" and name != "smoke"
             return {"kind": "stack", "words": layout.STACK_WORDS} if is_stack else {"kind": "list", **offered}
         if "enum" in first:
             usual = f"D{schema.get('default')}"

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from hexspine.asl.map.position import COMPASS
 from hexspine.asl.pieces.given import read_piece
 from hexspine.asl.pieces.model import Gun, Piece, Vehicle
 from hexspine.core.errors import ForbiddenError, MalformedError
@@ -10,10 +11,16 @@ from hexspine.imperium.crew import EVENTS, TURNS
 from hexspine.stargrunt.weapons import find_weapon
 
 TITLES = {"asl.shot": "Gun shot", "asl.fire": "Infantry fire", "asl.duel": "Gun Duel", "asl.arc": "Covered Arc"}
+TITLES |= {"asl.los": "Line of sight"}
 TITLES |= {"stargrunt.fire": "Fire at infantry", "stargrunt.anti-vehicle": "Fire at a vehicle"}
 CAPITALS = frozenset({"apfc", "bs", "dm", "drm", "ecm", "elr", "ife", "mf", "mgs", "mp", "ovr", "pds", "rof", "san"})
 LABELS = {
     "at": "Target",
+    "from": "From hex",
+    "to": "To hex",
+    "board": "Board or layout",
+    "asl.shot.facing": "Firer faces",
+    "asl.fire.facing": "Firer faces",
     "drm": "Extra DRM",
     "hexspines": "Hexspines turned",
     "target": "The target is",
@@ -47,6 +54,7 @@ QUICK = {
     "stargrunt": {"range": (6, 12, 24, 36, 48, 60), "size": range(1, 6), "armor": range(6)},
     "imperium": {"range": (4, 8, 12, 16, 24, 40), "bs": range(1, 7), "toughness": range(2, 8)},
 }
+_FACINGS = ("facing", "turret_facing", "target_faces", "target_turret_faces")
 _COMMONEST = ("4-6-7", "LMG", "4-4-7", "MMG", "6-6-6", "8-1", "2-2-8", "broken")
 STACK_WORDS = (*_COMMONEST, "4-5-7", "9-1", "2-4-7", "9-2", "HMG", "8-0", "pinned", "7-0")
 """In two rows, column by column; a phone shows the commonest without scrolling."""
@@ -60,6 +68,8 @@ def suggestions(question: str, book: Any) -> dict[str, list[str]]:
     if question.startswith("imperium."):
         ranks = list(book.figures.profiles)
         return {"weapon": list(book.figures.weapons), "rank": ranks, "target_rank": ranks}
+    if question in ("asl.shot", "asl.fire"):
+        return {name: list(COMPASS) for name in _FACINGS}
     if not question.startswith("stargrunt."):
         return {}
     figures = book.figures
@@ -106,6 +116,7 @@ def _for_an_attack(question: str, fields: Mapping[str, Any]) -> list[str]:
     firer = _piece(fields.get("gun"))
     gun = firer.gun if isinstance(firer, Vehicle) else firer
     hidden = _unless(
+        (fields.get("board"), f"from to smoke {' '.join(_FACINGS)}"),
         (vehicle or (not targets and question == "asl.shot"), "target_facing"),
         (vehicle, "target_turret_facing immobilize to_kill"),
         (vehicle, "target.non-stopped target.motion target.stopped target.HD target.BU target.CE"),

@@ -1,6 +1,7 @@
 """Pyodide and the wheels that the static site runs on: which they are, fetching them, and reading them."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -20,10 +21,12 @@ PYODIDE_VERSION = "314.0.8"
 PLATFORM = "pyemscripten_2026_0_wasm32"
 PYTHON_VERSION = "3.14"
 PYODIDE = f"pyodide-{PYODIDE_VERSION}.tgz"
+NUMPY = f"numpy-2.6.0rc1-cp314-cp314-{PLATFORM}.whl"
 
 PINNED = {
     PYODIDE: "9a52704e0ae5b07aaacb8e4fed9f1658e8024694a078695ea45ac79dee4cefcb",
     "annotated_types-0.8.0-py3-none-any.whl": "f072f4d804ea359e4eaf198b1af7a8b0943881a87f31bb764f8bf219bb9419e0",
+    NUMPY: "e716de8a724cf127b8a0accf200d13cc1f985021dfa99894085ea60c16755da8",
     "pydantic-2.14.4-py3-none-any.whl": "653a2ad9f6d8858529c77c72717d0ea991d6c6837fe683246b2f4b2bbfc3fadc",
     f"pydantic_core-2.50.5-cp314-cp314-{PLATFORM}.whl": (
         "b2910ec0fa5aeb9bef70156f2b79f4783978fdcfaa7b2f1b5d1814458d2e79a1"
@@ -41,6 +44,7 @@ _SITE_NAMES = {
     "python_stdlib.zip": "python_stdlib.zip",
     "pyodide-lock.json": "pyodide-lock.json",
 }
+_FOR_DEVELOPERS = re.compile(r"^numpy/(.*/)?(tests|f2py|include|_examples)/|\.(pyi|pxd|a)$")
 _MAX_BYTES = 20_000_000
 _BY_HAND = "or name a folder of the files with --from (see docs/site.md)"
 
@@ -50,6 +54,8 @@ class Runtime(NamedTuple):
     """By the name each file has in the site."""
     libraries: Mapping[str, bytes]
     """By the path each file has in site-packages."""
+    numpy: Mapping[str, bytes]
+    """Likewise. It is kept apart, since only maps need it."""
 
 
 def read_runtime(folder: Path) -> Runtime:
@@ -62,11 +68,13 @@ def read_runtime(folder: Path) -> Runtime:
             for member in archive
             if (name := member.name.removeprefix("package/")) in _SITE_NAMES and (file := archive.extractfile(member))
         }
-    libraries: dict[str, bytes] = {}
-    for content in contents.values():
-        with ZipFile(BytesIO(content)) as wheel:
-            libraries |= {name: wheel.read(name) for name in wheel.namelist() if not name.endswith("/")}
-    return Runtime(pyodide, libraries)
+    numpy = {name: content for name, content in _unzipped(contents.pop(NUMPY)) if not _FOR_DEVELOPERS.search(name)}
+    return Runtime(pyodide, dict(file for wheel in contents.values() for file in _unzipped(wheel)), numpy)
+
+
+def _unzipped(content: bytes) -> list[tuple[str, bytes]]:
+    with ZipFile(BytesIO(content)) as wheel:
+        return [(name, wheel.read(name)) for name in wheel.namelist() if not name.endswith("/")]
 
 
 def _checked(path: Path) -> bytes:

@@ -42,6 +42,7 @@ Pyodide {PYODIDE_VERSION} (pyodide*) is under the Mozilla Public License 2.0.
   Source and licence: https://github.com/pyodide/pyodide
 Python (python_stdlib.zip, and within Pyodide) is under the PSF License: https://docs.python.org/3/license.html
 pydantic and the libraries that it needs are in packages.zip, each with its licence in its dist-info folder.
+NumPy is in numpy.zip, with its licences in its dist-info folder.
 """
 
 
@@ -49,6 +50,7 @@ def site_files(runtime: Runtime, say: Callable[[str], None]) -> dict[str, bytes]
     """Every file of the site. The same package and runtime give the same bytes."""
     site = dict(_files_under(STATIC)) | dict(runtime.pyodide)
     site["packages.zip"] = _zipped({**runtime.libraries, **_package()})
+    site["numpy.zip"] = _zipped(runtime.numpy)
     say("Compiling the Python, so that the page starts sooner")
     if not (archives := compiled(site)):
         say("That needs a Node.js that can run Pyodide. The site will work, but take longer to start.")

@@ -5,10 +5,11 @@ import { mountCompare } from "./compare.js";
 import { fill, h } from "./dom.js";
 import { call, inBrowser, onProgress } from "./engine.js";
 import { filesCard } from "./files.js";
+import { forgetBoard, mountMap } from "./map.js";
 import { linked, mountRecent } from "./recent.js";
 import { mountTonight } from "./tonight.js";
 
-const TABS = ["Ask", "Tonight", "Compare", "Recent"];
+const TABS = ["Ask", "Map", "Tonight", "Compare", "Recent"];
 
 const part = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id.toLowerCase()));
 
@@ -16,9 +17,10 @@ const part = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.
 const catalog = await (await fetch("catalog.json")).json();
 
 async function refreshCatalog() {
-  const { games, pieces } = await call("catalog", {});
+  const { games, pieces, maps } = await call("catalog", {});
   const hasMoreRules = JSON.stringify(games) !== JSON.stringify(catalog.games);
-  Object.assign(catalog, { games, pieces });
+  Object.assign(catalog, { games, pieces, maps });
+  forgetBoard();
   if (hasMoreRules) open(currentQuestion());
 }
 
@@ -37,12 +39,20 @@ function showTab(name) {
   };
   fill(part("tabs"), TABS.map(tab));
   for (const each of TABS) part(each).hidden = each !== name;
+  if (name === "Map") mountMap(part(name), catalog, currentQuestion(), showAnswer, filesCard(refreshCatalog));
   if (name === "Compare") mountCompare(part(name), catalog, currentQuestion);
   if (name === "Recent") {
     const rulings = h("div");
     mountRecent(rulings);
     fill(part(name), rulings, filesCard(refreshCatalog));
   }
+}
+
+/** @param {any} fields */
+async function showAnswer(fields) {
+  showTab("Ask");
+  await open(fields);
+  part("answer").scrollIntoView({ block: "nearest" });
 }
 
 function followLink() {

@@ -66,7 +66,7 @@ export function open(given, pieces = {}, warning = "") {
   tapping = false;
   drawChoices();
   drawForm();
-  ask();
+  return ask();
 }
 
 /** @param {{firer?: string, target?: string}} pieces those that have left the game are dropped */

@@ -1,11 +1,11 @@
-/** The player's own counter sheets, house rules and designs. */
+/** The player's own boards, counter sheets, house rules and designs. */
 
 import { fill, h } from "./dom.js";
 import { forgetFiles, inBrowser, loadFiles } from "./engine.js";
 
 /** @param {() => Promise<void>} onLoaded */
 export function filesCard(onLoaded) {
-  const title = h("h2", {}, "Your counters and house rules");
+  const title = h("h2", {}, "Your boards, counters and house rules");
   if (!inBrowser) {
     const how = "This page knows whatever “hexspine import” has taken in on the computer that serves it.";
     return h("section", { class: "card" }, title, h("p", { class: "muted" }, how));
@@ -27,7 +27,6 @@ export function filesCard(onLoaded) {
   const input = h("input", {
     type: "file",
     multiple: true,
-    accept: ".csv,.tsv,.toml",
     hidden: true,
     onchange: async () => {
       await attempt(() => loadFiles([...input.files]));
@@ -44,7 +43,7 @@ export function filesCard(onLoaded) {
     h(
       "p",
       { class: "muted" },
-      "VASL counter sheets (.csv), and your pieces, house rules and designs (.toml). They stay on this device.",
+      "VASL boards (such as bd03) and counter sheets (.csv), and your maps, pieces, house rules and designs (.toml). They stay on this device.",
     ),
     h(
       "div",

@@ -8,9 +8,10 @@ const SIZES = {};
 
 const HOME = "/hexspine";
 const INBOX = "/tmp/inbox";
-const MAX_FILE_BYTES = 5_000_000;
+const MAX_FILE_BYTES = 50_000_000;
 const MAX_FILES = 1000;
 const FIRST_SHOT = { question: "asl.shot", gun: "PaK 38", at: "T-34 M41", range: 8, target_facing: "side" };
+const fetchFromSite = self.fetch.bind(self);
 
 /** @typedef {{status: number, text: string}} Reply */
 /** @typedef {{pyodide: any, api: any, device: any, builtIn: string}} Python */
@@ -78,8 +79,7 @@ async function start() {
   const pyodide = await loadPyodide({ indexURL: address("./"), createPyodideModule, env });
 
   report("Reading the rules", 0.7);
-  const packages = await (await fetch(address("packages.zip"))).arrayBuffer();
-  pyodide.unpackArchive(packages, "zip", { extractDir: pyodide.runPython("import site; site.getsitepackages()[0]") });
+  unpack(pyodide, await (await fetch(address("packages.zip"))).arrayBuffer());
   pyodide.FS.mkdir(HOME);
   pyodide.FS.mount(pyodide.FS.filesystems.IDBFS, {}, HOME);
   await synchronize(pyodide, "read").catch(console.warn); // Without storage, the built-in pieces still work.
@@ -172,15 +172,47 @@ async function changeFiles(pyodide, change) {
 }
 
 /**
+ * Only maps need numpy, so it waits until Python first asks for it. The service worker keeps it with the rest.
+ * @param {any} pyodide
+ */
+async function addNumpy(pyodide) {
+  const response = await fetchFromSite(address("numpy.zip")).catch(() => null);
+  if (!response?.ok) throw new Error("The part that reads maps could not be loaded. Try again with a network.");
+  unpack(pyodide, await response.arrayBuffer());
+  pyodide.runPython("import importlib; importlib.invalidate_caches(); import numpy");
+}
+
+/**
+ * @param {any} pyodide
+ * @param {ArrayBuffer} archive
+ */
+function unpack(pyodide, archive) {
+  pyodide.unpackArchive(archive, "zip", { extractDir: pyodide.runPython("import site; site.getsitepackages()[0]") });
+}
+
+/**
+ * @param {Python} python
+ * @param {any} message
+ * @returns {Promise<Reply>}
+ */
+async function carryOut(python, message) {
+  if (message.job === "load") return load(python, message.files);
+  if (message.job === "forget") return changeFiles(python.pyodide, () => python.device.forget_files());
+  return call(python, message.route, message.text);
+}
+
+/**
  * @param {Python} python
  * @param {any} message
  * @returns {Promise<Reply>}
  */
 async function answer(python, message) {
   try {
-    if (message.job === "load") return await load(python, message.files);
-    if (message.job === "forget") return await changeFiles(python.pyodide, () => python.device.forget_files());
-    return call(python, message.route, message.text);
+    return await carryOut(python, message).catch(async (error) => {
+      if (error?.type !== "ModuleNotFoundError" || !error.message.includes("'numpy'")) throw error;
+      await addNumpy(python.pyodide);
+      return carryOut(python, message);
+    });
   } catch (error) {
     console.warn(error);
     return { status: 500, text: JSON.stringify({ error: gist(error) }) };

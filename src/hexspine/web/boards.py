@@ -1,0 +1,59 @@
+"""A map as the browser draws it. `static/hexmap.js` is the other end."""
+
+import struct
+import zlib
+from base64 import b64encode
+from collections.abc import Mapping
+from typing import Any
+
+from hexspine.asl.map.fields import MapFields
+from hexspine.asl.map.model import Artwork, Ground, Map
+from hexspine.asl.map.picture import terrain_colors
+
+
+def board(body: Mapping[str, Any]) -> dict[str, Any]:
+    return described(MapFields.read(body).read_board())
+
+
+def described(shown: Map) -> dict[str, Any]:
+    """`corners` go clockwise, each under the compass word of its hexspine. Later pictures lie over earlier ones."""
+    across, down = shown.spacing[0] / 3, shown.spacing[1] / 2
+    steps = {"E": (2, 0), "SE": (1, 1), "SW": (-1, 1), "W": (-2, 0), "NW": (-1, -1), "NE": (1, -1)}
+    pictures = [_picture(art) for art in shown.artwork if art.path.is_file()]
+    if sum(each["size"][0] * each["size"][1] for each in pictures) < shown.size[0] * shown.size[1]:
+        pictures.insert(0, {"href": _address(_png(shown), "png"), "corner": (0, 0), "size": shown.size})
+    return {
+        "size": shown.size,
+        "corners": {word: (x * across, y * down) for word, (x, y) in steps.items()},
+        "hexes": [
+            {"name": ground.name, "center": ground.center, "about": _about(ground), "floors": ground.floors}
+            for ground in shown.hexes.values()
+        ],
+        "pictures": pictures,
+    }
+
+
+def _about(ground: Ground) -> str:
+    parts = (ground.uncovered or ground.terrain, ground.depression, "bridge" * ground.bridge)
+    return ", ".join(dict.fromkeys(filter(None, (*parts, f"level {ground.level}" * bool(ground.level)))))
+
+
+def _picture(art: Artwork) -> dict[str, Any]:
+    content = art.path.read_bytes()
+    href = _address(content, "gif" if content.startswith(b"GIF") else "png")
+    return {"href": href, "corner": art.corner, "size": art.size, "turned": art.turned}
+
+
+def _address(content: bytes, kind: str) -> str:
+    return f"data:image/{kind};base64,{b64encode(content).decode()}"
+
+
+def _png(shown: Map) -> bytes:
+    """Written out here because the browser's Python has no Pillow."""
+    colors = terrain_colors(shown)
+    header = struct.pack(">2I5B", colors.shape[1], colors.shape[0], 8, 2, 0, 0, 0)
+    rows = zlib.compress(b"".join(b"\0" + row.tobytes() for row in colors), 3)
+    chunks = (b"IHDR" + header, b"IDAT" + rows, b"IEND")
+    return b"\x89PNG\r\n\x1a\n" + b"".join(
+        struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk)) for chunk in chunks
+    )
