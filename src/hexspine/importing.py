@@ -33,6 +33,7 @@ from hexspine.vasl.sheet import OtherFileError
 MAX_FILES = 1000
 REFUSED = "Not imported: "
 """How the report's line begins for a board that is at fault."""
+_UNPACKED = "is part of a board that has been unpacked. Import the board's own file."
 _CODES = "SharedBoardMetadata.xml"
 
 
@@ -76,8 +77,11 @@ def take_in(
             (_reader_of(path) or _read_sheet)(path, batch)
     others = bool(batch.pieces or batch.piece_files or batch.copies)
     if not (others or batch.boards):
+        if unpacked := [line for line in batch.report if line.endswith(_UNPACKED)]:
+            raise MalformedError(unpacked[0].removeprefix("Passed over "))
         raise MalformedError(
-            f"{paths[0]}: holds no counter sheet of guns or vehicles, and no board, map, piece file, house rules or design"
+            f"{paths[0]}: holds no counter sheet of guns or vehicles, "
+            "and no board, map, piece file, house rules or design"
         )
     changed = bool(batch.pieces or batch.piece_files) and add_pieces(batch.pieces, batch.piece_files)
     for copy, text in batch.copies.items():
@@ -134,7 +138,7 @@ def _note_board(path: Path, batch: _Batch) -> None:
 
 
 def _refuse_unpacked(path: Path, _: _Batch) -> None:
-    raise OtherFileError(f"{path}: is part of a board that has been unpacked. Import the board's own file.")
+    raise OtherFileError(f"{path}: {_UNPACKED}")
 
 
 def _read_codes(path: Path, batch: _Batch) -> None:

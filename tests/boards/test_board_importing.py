@@ -3,13 +3,13 @@ import subprocess
 import sys
 
 import pytest
-from board_archives import WOODS, Draft, zipped
 
 from hexspine.asl.map.library import find_map, map_names
 from hexspine.cli.main import run
 from hexspine.core.errors import MalformedError
 from hexspine.importing import take_in
 from hexspine.vasl.board import read_board
+from tests.board_archives import WOODS, Draft, zipped
 
 CODES = b'<a><terrainType name="Thicket" typeCode="250" height="1" isLOSObstacle="TRUE" LOSCategory="WOODS"/></a>'
 

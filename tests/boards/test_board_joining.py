@@ -1,8 +1,8 @@
 import pytest
-from board_archives import WALL, WOODS, Draft
 
 from hexspine.asl.map.library import find_map
 from hexspine.importing import take_in
+from tests.board_archives import WALL, WOODS, Draft
 
 
 @pytest.fixture(autouse=True)
@@ -69,7 +69,7 @@ def test_a_hex_of_a_layout_is_named_with_its_board():
 
 def test_case_tells_board_1a_from_column_aa_of_board_1(write):
     take_in([write("bd01", Draft(27, 4).packed())])
-    board = find_map("1 + 1a")
+    board = find_map("1a + 1")
     assert board.find("1AA2") != board.find("1aA2")
-    with pytest.raises(ValueError, match="could be 1AA2 or 1aA2"):
+    with pytest.raises(ValueError, match="could be 1aA2 or 1AA2"):
         board.find("1aa2")

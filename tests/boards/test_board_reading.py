@@ -3,10 +3,23 @@ import struct
 from functools import cache
 
 import pytest
-from board_archives import BRIDGE, GRAIN, GULLY, LUMBER, ROAD, SHELLHOLES, STONE_2, WALL, WOODS, Draft, java, zipped
 
 from hexspine.core.errors import MalformedError
 from hexspine.vasl.board import read_board
+from tests.board_archives import (
+    BRIDGE,
+    GRAIN,
+    GULLY,
+    LUMBER,
+    ROAD,
+    SHELLHOLES,
+    STONE_2,
+    WALL,
+    WOODS,
+    Draft,
+    java,
+    zipped,
+)
 
 
 def by_name(board):

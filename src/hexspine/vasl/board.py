@@ -80,7 +80,8 @@ def _name(about: Element, source: str) -> str:
     name = named[1] if named and not named[2] else about.get("name", "")
     if not re.fullmatch("[A-Za-z0-9]{1,30}", name):
         raise MalformedError(f"{_METADATA}: name: {quoted(name)} is not a board's. Name the file as VASL does: bd03.")
-    return re.sub("^0+(?=.)", "", name)
+    name = re.sub("^0+(?=.)", "", name)
+    return name.lower() if re.fullmatch("[0-9]*.", name) else name
 
 
 def _number(about: Element, key: str, default: float) -> float:

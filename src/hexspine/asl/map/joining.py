@@ -165,7 +165,8 @@ def _draw(layout: Sequence[_Placed], places: Sequence[Hex], size: Point, spacing
         (left, top), (right, bottom) = _pixel(placed.start, spacing), _pixel(placed.end, spacing)
         elevation, code, owner = placed.board.pixels
         renumbered = np.array([index[placed.moved(place)] for place in placed.board.hexes], np.int16)
-        for target, layer in zip(whole, (elevation, code, renumbered[owner]), strict=True):
-            fitted = np.pad(layer, (0, 2 * _EDGE_SLACK), mode="edge")[: right - left, : bottom - top]
-            target[left:right, top:bottom] = fitted
+        box = np.s_[left:right, top:bottom]
+        xs, ys = np.arange(right - left).clip(max=len(code) - 1), np.arange(bottom - top).clip(max=len(code[0]) - 1)
+        whole.elevation[box], whole.code[box] = elevation[xs][:, ys], code[xs][:, ys]
+        whole.owner[box] = renumbered[owner[xs][:, ys]]
     return whole

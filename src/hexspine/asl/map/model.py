@@ -154,7 +154,9 @@ class Map:
             raise ValueError(f"{quoted(name)} could be {listed(meant, 'or')}. Write it as one of those, in that case.")
         if meant := [board + key for board in self.boards if board + key in self._names]:
             raise ValueError(f"{quoted(name)} needs its board, since this map has several: {listed(meant, 'or')}")
-        raise ValueError(f"{quoted(name)} is not a hex of {self.name}, which runs from {self.span}")
+        first = next(iter(self.hexes.values())).name
+        hint = f"whose hexes are named like {first}" if self.boards else f"which runs from {self.span}"
+        raise ValueError(f"{quoted(name)} is not a hex of {self.name}, {hint}")
 
 
 def _capitals(name: str) -> str:
