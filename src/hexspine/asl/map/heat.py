@@ -118,6 +118,8 @@ def _notes(attack: Attack) -> dict[str, None]:
         notes.append(f"What you gave for {listed(given)} overrules the board in every hex.")
     if attack.repeat:
         notes.append("The map is of the first shot alone. Ask about one hex for the chance while ROF lasts.")
+    if "spotted" in attack.firer:
+        notes.append("The map has only the hexes that the mortar itself sees.")
     if attack.dice or attack.los:
         notes.append("Dice and los belong to one shot, and the map leaves them out.")
     if not (attack.facing or attack.turret_facing or "hexspines" in given) and isinstance(attack, Shot):
@@ -131,9 +133,12 @@ def _notes(attack: Attack) -> dict[str, None]:
 
 def _chance(placed: Attack, rules: RuleSet[Any], wanted: _Wanted, notes: dict[str, None]) -> float | ForbiddenError:
     try:
-        trial = placed.ruling(rules.book).trials[0]
+        ruling = placed.ruling(rules.book)
     except ForbiddenError as forbidden:
         return forbidden
+    if wanted.fact == "hit" and "to_hit" not in ruling.numbers:
+        raise MalformedError("heat: this fire has no To Hit roll, so ask for kill")
+    trial = ruling.trials[0]
     fact = next((fact for fact in trial.facts if fact.name == wanted.fact), None)
     if fact is None:
         raise MalformedError("at: has nothing that this attack can harm")

@@ -93,7 +93,7 @@ class Placing(Generic[AnAttack]):
         account = Remarks()
         changes: dict[str, Any] = {"board": ""}
         if self.members:
-            changes |= _settle("the board gives", found, (attack,), account)
+            changes |= _settle("the board", found, (attack,), account)
             changes["group"] = tuple(
                 member.model_copy(update=self._from(start, end, {}, (member, attack), account, remarks))
                 for member, start in zip(self.members, self.starts, strict=True)
@@ -103,7 +103,7 @@ class Placing(Generic[AnAttack]):
         elif self.starts:
             changes |= self._from(self.starts[0], end, found, (attack,), account, remarks)
         else:
-            changes |= _settle("the board gives", found, (attack,), account)
+            changes |= _settle("the board", found, (attack,), account)
         if changes.pop("outside-arc", False):
             changes["target"] = attack.target | {"outside-arc"}
         remarks.assumed = account.assumed | remarks.assumed
@@ -153,8 +153,8 @@ class Placing(Generic[AnAttack]):
             for note in line.notes:
                 remarks.note(note)
         causes = ", ".join(f"{each.what} in {board.hexes[each.hex].name} {each.amount:+}" for each in line.hindrances)
-        opening = f"from {name_of(board, start)}" if self.members else "the board gives"
-        return _settle(opening, found, givers, account, causes)
+        source = name_of(board, start) if self.members else "the board"
+        return _settle(source, found, givers, account, causes)
 
     def _obstacles(
         self, start: Spot, end: Spot, line: Line, height: int, firer_terrain: str, rules_on_hindrance: bool
@@ -199,7 +199,7 @@ class Placing(Generic[AnAttack]):
 
 
 def _settle(
-    opening: str, found: dict[str, Any], givers: tuple[Attack | Member, ...], account: Remarks, causes: str = ""
+    source: str, found: dict[str, Any], givers: tuple[Attack | Member, ...], account: Remarks, causes: str = ""
 ) -> dict[str, Any]:
     """Each value that the board found, unless the player gave another; and the lines that say which is which."""
     settled, shown, overruled = {}, [], []
@@ -209,15 +209,15 @@ def _settle(
             given = value or name in getattr(givers[-1], "target", ())
         settled[name] = given
         if given != value:
-            overruled.append(f"{name} {_plain(given)} (the board gives {_plain(value)})")
+            overruled.append(f"{name} {_plain(given)} (not {_plain(value)})")
         elif name == "hindrance" and value:
             shown.append(f"hindrance {value:+} ({causes})")
         elif name != "target_turret_facing" or value != settled.get("target_facing"):
             shown.append(_in_words(name, value))
     if any(shown):
-        account.assume(f"{opening} {', '.join(filter(None, shown))}")
+        account.assume(f"from {source}: {', '.join(filter(None, shown))}")
     if overruled:
-        account.assume(f"you overrule it with {', '.join(overruled)}")
+        account.assume(f"you overrule {source}: {', '.join(overruled)}")
     return settled
 
 
