@@ -38,7 +38,7 @@ def _show(fields: dict[str, Any]) -> int:
     overlay = overlay_of(fields, chosen_rules("asl", fields.pop("rules", "standard")), fact)
     if overlay.notes:
         raise MalformedError(" ".join(overlay.notes))
-    paragraphs = [plain(text) for text in (*caption(overlay), *_unused(fields, overlay))]
+    paragraphs = [plain(text) for text in (*caption(overlay), *_other_flags(fields, overlay))]
     if png:
         _write(overlay, paragraphs, png)
     for text in (*paragraphs, *([f"Wrote {png}"] if png else listing(overlay))):
@@ -46,11 +46,16 @@ def _show(fields: dict[str, Any]) -> int:
     return 0
 
 
-def _unused(fields: dict[str, Any], overlay: Overlay) -> list[str]:
-    used = {"board", "smoke", *(("from", "to", "date", "facing", "turret_facing") if overlay.start else ())}
-    flags = ["--" + name.replace("_", "-") for name in fields if name not in used]
+def _other_flags(fields: dict[str, Any], overlay: Overlay) -> list[str]:
+    """What the picture does not show for itself: the shot behind a heat map, or flags that changed nothing."""
+    drawn = {"board", "smoke", *(("from", "to", "date", "facing", "turret_facing") if overlay.start else ())}
+    rest = {name.replace("_", "-"): value for name, value in fields.items() if name not in drawn}
+    if overlay.heat:
+        values = (", ".join(map(str, value)) if isinstance(value, list) else value for value in rest.values())
+        given = (name if value is True else f"{name} {value}" for name, value in zip(rest, values, strict=True))
+        return [f"Given: {'; '.join(given)}."]
     needed = "--heat" if overlay.start else "--from"
-    return [f"Not used without {needed}: {', '.join(flags)}."] if flags and not overlay.heat else []
+    return [f"Not used without {needed}: --{', --'.join(rest)}."] if rest else []
 
 
 def _write(overlay: Overlay, paragraphs: list[str], path: Path) -> None:
@@ -72,8 +77,11 @@ def _command() -> Callable[..., int]:
         for name, annotation in _FLAGS.items()
     }
     for question in ("asl.los", "asl.shot", "asl.fire"):
-        show = command(record_of(question), _show)
+        record = record_of(question)
+        show = command(record, _show)
         for name, flag in inspect.signature(show).parameters.items():
+            if (field := record.model_fields.get(name)) and field.is_required():  # It is not required here.
+                flag = flag.replace(annotation=Annotated[flag.annotation, Parameter(help=field.description)])
             if name not in (*OPTIONS, "dice"):
                 flags.setdefault(name, flag)
     show.__signature__ = inspect.Signature(list(flags.values()))  # type: ignore[attr-defined]

@@ -6,6 +6,7 @@ from functools import cache, partial
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 from hexspine.asl.map.hexes import COLUMNS, Hex
 from hexspine.asl.map.model import Ground, Map, Pixels
@@ -70,7 +71,7 @@ def read_map(table: Mapping[str, Any], source: str) -> Map:
 
 
 def _name(given: Any) -> str:
-    name = " ".join(given.split()) if isinstance(given, str) else ""
+    name = " ".join(normalize("NFC", given).split()) if isinstance(given, str) else ""
     if not re.fullmatch(r"[^\W\d_][\w '’.-]{0,39}", name):
         raise ValueError(f"{quoted(given)} must begin with a letter, and be at most 40 letters, digits and spaces")
     return name
