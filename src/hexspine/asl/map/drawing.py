@@ -93,7 +93,7 @@ class _Sheet:
         half = (font.getlength(text) / 2 + pad, size * self.unit / 2 + pad / 2)
         x, y = (min(max(at[axis], half[axis]), self.image.size[axis] - half[axis]) for axis in (0, 1))
         if fill:
-            self.pen.rounded_rectangle((x - half[0], y - half[1], x + half[0], y + half[1]), pad, fill)
+            self.pen.rounded_rectangle((x - half[0], y - half[1], x + half[0], y + half[1]), pad, fill, INK)
         self.pen.text((x, y), text, ink, font, "mm", stroke_width=0.35, stroke_fill=ink)
 
 
