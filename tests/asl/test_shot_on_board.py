@@ -21,7 +21,7 @@ GUN = {"question": "asl.shot", "gun": "PaK 38", "at": "T-34 M41"}
 SQUAD = {"question": "asl.fire", "firers": "4-6-7", "at": "4-4-7"}
 
 
-def between(start: str, end: str, base: dict[str, str] = GUN, **more: Any) -> Answer:
+def between(start: str, end: str, base: dict[str, str] = GUN, /, **more: Any) -> Answer:
     return ask({**base, "board": "village", "from": start, "to": end, **more})
 
 
