@@ -445,3 +445,9 @@ def test_whole_games_are_recorded_and_nothing_filled_in_is_idle(seed):
                 recorded += 1
         table.do("next")
     assert recorded > 5
+
+
+def test_fire_again_on_a_board_keeps_the_hexes_and_drops_the_turn(table):
+    where = {"board": "village", "from": "A5", "to": "G5", "target_faces": "SE"}
+    table.fire(PAK, T34, [2, 6], range=None, facing="NE", **where)
+    assert table.card(PAK)["fire"]["fields"] == {"question": "asl.shot", **where}
