@@ -1,5 +1,7 @@
 """Turns the findings on a fan of lines into one line's story, or into all that a hex sees."""
 
+from collections import Counter
+
 import numpy as np
 
 from hexspine.asl.map.hexes import Hex
@@ -7,10 +9,10 @@ from hexspine.asl.map.lines import TOO_HINDERED, Block, CloseCall, Conditions, H
 from hexspine.asl.map.model import Map
 from hexspine.asl.map.obstacles import Findings, judge, worth_tracing
 from hexspine.asl.map.relief import MARGIN, Relief
-from hexspine.asl.map.tracing import Fan, pixel_at
+from hexspine.asl.map.tracing import Fan, pixel_at, side_by_side, under_pixels
 
 _ASIDE = np.array(sorted(range(-MARGIN, MARGIN + 1), key=abs))
-"""A line is a close call if moving it this many pixels would change the answer."""
+"""A line is traced again, moved by each of these. It is a close call if something stops one, but nothing all."""
 _AT_ONCE = 128
 """Lines traced together. It bounds the memory that a large map takes."""
 _HINDRANCE_RULES = {
@@ -33,15 +35,16 @@ class Engine:
         relief = self._relief
         first, last = relief.index[start.hex], relief.index[end.hex]
         ends, levels = np.full(len(_ASIDE), last), np.full(len(_ASIDE), relief.grounds[last].level + end.floor)
-        fan = Fan(first, relief.grounds[first].level + start.floor, ends, levels, _ASIDE)
-        found = judge(relief, fan, season)
+        fan = Fan(first, relief.grounds[first].level + start.floor, ends, levels)
+        found = judge(relief, fan, side_by_side(relief, first, last, _ASIDE), season)
         line, patch, step = found.met
         stops = np.flatnonzero(found.blocked)
         stops = stops[np.argsort(step[stops], kind="stable")][::-1]
         first_stop = dict(zip(line[stops].tolist(), stops.tolist(), strict=True))
         block = self._block(fan, found, first_stop[0]) if 0 in first_stop else None
         close_call = None
-        if 0 < len(first_stop) < len(_ASIDE):
+        stopped = Counter(rank for rank, _ in {*zip(found.rank[stops].tolist(), line[stops].tolist(), strict=True)})
+        if first_stop and len(_ASIDE) not in stopped.values():
             near = block or self._block(fan, found, first_stop[min(first_stop)])
             close_call = CloseCall(near.hex, near.what, near.pixel)
         hindrances = {each.hex: each for each in map(self._hindrance, patch[found.hinders & (line == 0)].tolist())}
@@ -54,11 +57,11 @@ class Engine:
         first = relief.index[start.hex]
         others = np.delete(np.arange(len(relief.places)), first)
         level = relief.grounds[first].level + start.floor
-        hopeful = worth_tracing(relief, Fan(first, level, others, relief.level[others], np.zeros_like(others)))
+        hopeful = worth_tracing(relief, Fan(first, level, others, relief.level[others]))
         seen = {}
         for at in range(0, len(hopeful.ends), _AT_ONCE):
             fan = hopeful.only(slice(at, at + _AT_ONCE))
-            found = judge(relief, fan, season)
+            found = judge(relief, fan, under_pixels(relief, fan), season)
             hindered = np.zeros((len(fan.ends), np.ptp(found.rank) + 1), bool)
             hindered[found.met.line[found.hinders], found.rank[found.hinders] - found.rank.min()] = True
             totals = hindered.sum(axis=1)

@@ -42,8 +42,7 @@ def worth_tracing(relief: Relief, fan: Fan) -> Fan:
     return fan.only(hopeful)
 
 
-def judge(relief: Relief, fan: Fan, season: Conditions) -> Findings:
-    drawn = tracing.under_pixels(relief, fan)
+def judge(relief: Relief, fan: Fan, drawn: Met, season: Conditions) -> Findings:
     view = _View(relief, fan, tracing.with_whole_hexes_and_sides(relief, fan, drawn), len(drawn.line))
     patch, high, low, between = view.met.patch, view.high, view.low, view.between
     ground, solid, base, top = relief.ground[patch], relief.solid[patch], relief.base[patch], relief.top[patch]
@@ -64,7 +63,8 @@ def judge(relief: Relief, fan: Fan, season: Conditions) -> Findings:
         blocks["A6.2"] |= between & slope & (solid > ground) & ~stands
         blocks["B14.2"] = sloping & screens & ~bare & (crown >= high)
         blocks["A6.2"] |= sloping & stands & ~screens & (crown >= high)
-        blocks["B10.2"] = view.beyond_crest(sloping & (ground >= high))
+        behind_bank = np.bincount(view.met.line, blocks["A6.3"])[view.met.line] > 0
+        blocks["B10.2"] = view.beyond_crest(sloping & (ground >= high) & ~behind_bank)
         blocks["A6.4"] = sloping & stands & (crown > low) & (view.to_low <= np.maximum(view.shadow(crown), 1))
         blocks["B11.21"] = view.below_cliff(sloping, base)
         blocks["B10.23"] = sloping & ~slope & (ground > low) & (ground < high) & (view.to_low < view.shadow(ground))
@@ -134,9 +134,13 @@ class _View:
         relief, start = self.relief, self.fan.start
         hidden: Array = relief.sunken[self.end]
         if relief.sunken[start] or hidden.any():
-            hidden &= (ground > self.fan.start_level + self.rise) & (self.range - self.from_end > -self.rise)
+            across, down = relief.column[self.end] - relief.column[start], relief.down[self.end] - relief.down[start]
+            by_vertex = (down == 0) | (np.abs(down) == 3 * np.abs(across))
+            by_vertex &= ~(hidden & relief.sunken[start] & (self.rise == 0))
+            bank = by_vertex | (ground > self.fan.start_level + self.rise)
+            hidden &= bank & (self.range - self.from_end > -self.rise)
             if relief.sunken[start]:
-                hidden |= (ground > self.fan.start_level) & (self.range - self.from_start > self.rise)
+                hidden |= (by_vertex | (ground > self.fan.start_level)) & (self.range - self.from_start > self.rise)
             hidden &= (self.end[:, None] != relief.beside[start][relief.joined[start]]).all(axis=1)
         return hidden
 

@@ -15,11 +15,9 @@ class Fan(NamedTuple):
     start_level: int
     ends: Array
     end_levels: Array
-    aside: Array
-    """The pixels by which the line is moved sideways."""
 
     def only(self, lines: Array | slice) -> "Fan":
-        return self._replace(ends=self.ends[lines], end_levels=self.end_levels[lines], aside=self.aside[lines])
+        return self._replace(ends=self.ends[lines], end_levels=self.end_levels[lines])
 
 
 class Met(NamedTuple):
@@ -32,29 +30,46 @@ class Met(NamedTuple):
 
 
 def under_pixels(relief: Relief, fan: Fan, stride: int = 1) -> Met:
-    """Every pixel that a line enters counts, in order. One that it touches only at a corner does not.
-
-    The arithmetic is exact, so that the pixels are the same from either end and on a turned board.
-    """
     across, down = relief.x[fan.ends] - relief.x[fan.start], relief.y[fan.ends] - relief.y[fan.start]
-    wide, tall, column = np.abs(across), np.abs(down), relief.patches.shape[1]
-    counts = (wide + tall) // stride + 1
+    counts = (np.abs(across) + np.abs(down)) // stride + 1
     firsts = np.cumsum(counts) - counts
     step = (np.arange(counts.sum(), dtype=np.int32) - firsts.astype(np.int32).repeat(counts)) * stride
-    sideways = step * wide.astype(float).repeat(counts) / np.maximum(wide + tall, 1).repeat(counts) + 0.5
+    pixels = _pixels(relief, fan.start, across.repeat(counts), down.repeat(counts), step)
+    return _runs(relief, pixels, firsts, stride)
+
+
+def side_by_side(relief: Relief, start: int, end: int, aside: Array) -> Met:
+    """One line several times over, each moved sideways by so many pixels."""
+    across, down = relief.x[end] - relief.x[start], relief.y[end] - relief.y[start]
+    pixels = _pixels(relief, start, across, down, np.arange(abs(across) + abs(down) + 1, dtype=np.int32))
+    moves = aside[:, None] * (1 if abs(across) > abs(down) else relief.patches.shape[1])
+    return _runs(relief, (pixels + moves).ravel(), np.arange(len(aside)) * len(pixels), 1)
+
+
+def _pixels(relief: Relief, start: int, across: Array, down: Array, step: Array) -> Array:
+    """Every pixel that a line enters counts. One that it touches only at a corner does not.
+
+    One division, exact at such a corner, finds each. So they are the same from either end, and on a turned board.
+    """
+    wide, column = np.abs(across), relief.patches.shape[1]
+    sideways = step.astype(float) * wide / (wide + np.abs(down)) + 0.5
     columns = sideways.astype(np.int32)
     at_corner = columns == sideways
     columns -= at_corner
-    origin = (relief.x[fan.start] + MARGIN) * column + relief.y[fan.start] + MARGIN
-    pixel = (origin + fan.aside * np.where(wide > tall, 1, column)).repeat(counts)
-    pixel += columns * (np.sign(across) * column).repeat(counts)
-    pixel += (step - at_corner - columns) * np.sign(down).repeat(counts)
-    patch = relief.patches.ravel().take(pixel)
+    origin = (relief.x[start] + MARGIN) * column + relief.y[start] + MARGIN
+    found: Array = origin + columns * (np.sign(across) * column) + (step - at_corner - columns) * np.sign(down)
+    return found
+
+
+def _runs(relief: Relief, pixels: Array, firsts: Array, stride: int) -> Met:
+    """The first pixel of each stretch that stays in one patch, in order along each line."""
+    patch = relief.patches.take(pixels)
     fresh = np.empty(len(patch), bool)
     fresh[1:] = patch[1:] != patch[:-1]
     fresh[firsts] = True
-    kept = np.flatnonzero(fresh)
-    return Met(np.searchsorted(firsts, kept, "right") - 1, patch[kept].astype(np.intp), step[kept])
+    (kept,) = fresh.nonzero()
+    line = firsts.searchsorted(kept, "right") - 1
+    return Met(line, patch[kept].astype(np.intp), (kept - firsts[line]) * stride)
 
 
 def pixel_at(relief: Relief, start: int, end: int, step: int) -> Point:
