@@ -48,7 +48,7 @@ class Engine:
             near = block or self._block(fan, found, first_stop[min(first_stop)])
             close_call = CloseCall(near.hex, near.what, near.pixel)
         hindrances = {each.hex: each for each in map(self._hindrance, patch[found.hinders & (line == 0)].tolist())}
-        notes = self._notes(patch[line == 0].tolist())
+        notes = self._notes(patch[(line == 0) & relief.uncovered[patch]].tolist())
         return Line(start.hex.range_to(end.hex), block, tuple(hindrances.values()), close_call, notes)
 
     def seen_from(self, start: Spot, season: Conditions) -> dict[Hex, int]:
@@ -93,8 +93,7 @@ class Engine:
         uncovered: dict[str, set[str]] = {}
         for patch, owner in zip(patches, relief.owner[patches].tolist(), strict=True):
             feature, ground = relief.features[patch], relief.grounds[owner]
-            if name := ground.uncovered if feature.terrain else feature.name:
-                uncovered.setdefault(name, set()).add(ground.name)
+            uncovered.setdefault(ground.uncovered if feature.terrain else feature.name, set()).add(ground.name)
         return tuple(
             f"The line meets {name} in {', '.join(sorted(hexes))}, whose rules are not covered. Check it yourselves."
             for name, hexes in sorted(uncovered.items())

@@ -3,6 +3,8 @@
 Each rule is in terms of a line's higher and lower end, never its start and end, so sight is mutual (A6.5).
 """
 
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
 
 import numpy as np
@@ -28,7 +30,7 @@ class Findings(NamedTuple):
 
     @property
     def blocked(self) -> Array:
-        found: Array = np.logical_or.reduce(list(self.blocks.values()))
+        found: Array = reduce(or_, self.blocks.values())
         return found
 
 
@@ -58,11 +60,12 @@ def judge(relief: Relief, fan: Fan, drawn: Met, season: Conditions) -> Findings:
     if not level.all():
         bare = relief.sheds[patch] & (not season.leaves)
         slope = view.on_continuous_slope()
-        crown = np.floor(np.where(screens & ~bare, top, solid)).astype(np.int32)
+        crown = np.floor(np.where(screens & ~bare, top, solid)).astype(np.intp)
         stands, sloping = crown > ground, between & ~level
         blocks["A6.2"] |= between & slope & (solid > ground) & ~stands
-        blocks["B14.2"] = sloping & screens & ~bare & (crown >= high)
-        blocks["A6.2"] |= sloping & stands & ~screens & (crown >= high)
+        as_high = sloping & stands & (crown >= high)
+        blocks["A6.2"] |= as_high & ~screens
+        blocks["B14.2"] = as_high & screens
         behind_bank = np.bincount(view.met.line, blocks["A6.3"])[view.met.line] > 0
         blocks["B10.2"] = view.beyond_crest(sloping & (ground >= high) & ~behind_bank)
         blocks["A6.4"] = sloping & stands & (crown > low) & (view.to_low <= np.maximum(view.shadow(crown), 1))
@@ -78,7 +81,7 @@ class _View:
 
     def __init__(self, relief: Relief, fan: Fan, met: Met, drawn: int) -> None:
         self.relief, self.fan, self.met, self.drawn = relief, fan, met, drawn
-        self.start, self.end, self.owner = np.array([fan.start]), fan.ends[met.line], relief.owner[met.patch]
+        self.start, self.end, self.owner = fan.start, fan.ends[met.line], relief.owner[met.patch]
         self.range = relief.ranges(self.start, fan.ends)[met.line]
         self.from_start, self.from_end = relief.ranges(self.start, self.owner), relief.ranges(self.end, self.owner)
         self.between = (self.from_start > 0) & (self.from_end > 0)

@@ -32,9 +32,9 @@ class Relief:
     def __init__(self, board: Map) -> None:
         self.places, self.grounds = list(board.hexes), list(board.hexes.values())
         self.index = {place: number for number, place in enumerate(self.places)}
-        self.column, self.down = np.array(self.places, np.int32).T.copy()
+        self.column, self.down = np.array(self.places, np.intp).T.copy()
         self.x, self.y = np.array([ground.center for ground in self.grounds], np.int32).T.copy()
-        self.level = np.array([ground.level for ground in self.grounds], np.int32)
+        self.level = np.array([ground.level for ground in self.grounds], np.intp)
         self.sunken = np.array([bool(ground.depression) and not ground.bridge for ground in self.grounds])
         self.built = np.array(["building" in ground.terrain for ground in self.grounds])
         self.beside = np.array([[self.index.get(place.neighbor(n), -1) for n in range(6)] for place in self.places])
@@ -46,7 +46,7 @@ class Relief:
         self._add_whole_sides(sizes)
         self._tabulate()
 
-    def ranges(self, these: Array, those: Array) -> Array:
+    def ranges(self, these: Array | int, those: Array) -> Array:
         across = np.abs(self.column[these] - self.column[those])
         found: Array = np.maximum(across, (across + np.abs(self.down[these] - self.down[those])) >> 1)
         return found
@@ -128,11 +128,11 @@ class Relief:
         self.whole_sides = np.array([*unbroken, *range(self.first_brink, len(self._rows))], np.intp)
         self.open_spines = np.zeros(self.beside.shape, bool)
         """By hex and corner: a wall runs out from it, and does not fork both ways at its far end (B9.2)."""
-        for place in {near for pair in walls for one in pair for near in map(one.neighbor, range(6))} & {*self.index}:
+        for spot in {near for pair in walls for one in pair for near in map(one.neighbor, range(6))} & {*self.index}:
             for corner in range(6):
-                left, right = place.beside(corner - 1)
+                left, right = spot.beside(corner - 1)
                 forks = (frozenset((one, left.neighbor(corner))) in walls for one in (left, right))
-                self.open_spines[self.index[place], corner] = frozenset((left, right)) in walls and not all(forks)
+                self.open_spines[self.index[spot], corner] = frozenset((left, right)) in walls and not all(forks)
 
     def _has_road(self, patch: int) -> bool:
         """A road through a wall makes a gap, so that only the artwork says where the wall is."""
@@ -146,7 +146,7 @@ class Relief:
         return "cliff" in (self.grounds[place].sides[side], *(self._rows[patch][3].terrain for patch in middle))
 
     def _tabulate(self) -> None:
-        self.owner, level, self.side = np.array([row[:3] for row in self._rows], np.int32).T.copy()
+        self.owner, level, self.side = np.array([row[:3] for row in self._rows], np.intp).T.copy()
         self.features = features = [row[3] for row in self._rows]
         kind, effect = np.array([each.kind for each in features]), np.array([each.effect for each in features])
         terrain, height = np.array([each.terrain for each in features]), np.array([each.height for each in features])
@@ -163,6 +163,9 @@ class Relief:
         centers = np.stack([3 * self.column[self.owner], self.down[self.owner]])
         self.vertices = np.stack([centers + CORNERS[self.side].T, centers + CORNERS[(self.side + 1) % 6].T])
         """Of each patch's side, indexed [which end, x or y, patch]."""
+        self.whole_side_vertices = np.ascontiguousarray(self.vertices[:, :, self.whole_sides])
+        self.whole_hex_centers = np.ascontiguousarray(centers[:, self.whole_hexes])
+        self.uncovered = (terrain == "") | np.array([bool(ground.uncovered) for ground in self.grounds])[self.owner]
 
 
 def _of_kind(board: Map, kind: str) -> Array:

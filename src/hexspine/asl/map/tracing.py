@@ -81,23 +81,31 @@ def pixel_at(relief: Relief, start: int, end: int, step: int) -> Point:
 def with_whole_hexes_and_sides(relief: Relief, fan: Fan, drawn: Met) -> Met:
     """Adds what counts by the grid and not by the artwork: inherent terrain, walls and cliffs. A vertex is enough."""
     x, y = 3 * relief.column[fan.start], relief.down[fan.start]
-    across, down = 3 * relief.column[fan.ends, None] - x, relief.down[fan.ends, None] - y
+    across, down = 3 * relief.column[fan.ends] - x, relief.down[fan.ends] - y
     steps = np.abs(relief.x[fan.ends] - relief.x[fan.start]) + np.abs(relief.y[fan.ends] - relief.y[fan.start])
     found = [drawn]
 
-    def add(patches: Array, touched: Array, at_x: Array, at_y: Array) -> None:
-        part = (at_x * across + 3 * at_y * down) / (across * across + 3 * down * down)
-        line, which = np.nonzero(touched & (part > 0) & (part < 1))
-        found.append(Met(line, patches[which], (part[line, which] * steps[line]).astype(np.int32)))
+    def off_line(at_x: Array, at_y: Array) -> Array:
+        """By line and point. Its sign says to which side."""
+        area: Array = (at_x - x) * down[:, None] - (at_y - y) * across[:, None]
+        return area
 
-    if len(patches := relief.whole_hexes):
-        at_x, at_y = 3 * relief.column[relief.owner[patches]] - x, relief.down[relief.owner[patches]] - y
+    def add(patches: Array, touched: Array, at_x: Array, at_y: Array) -> None:
+        line, which = touched.nonzero()
+        if len(line):
+            wide, tall = across[line], down[line]
+            part = ((at_x[which] - x) * wide + 3 * (at_y[which] - y) * tall) / (wide * wide + 3 * tall * tall)
+            within = (part > 0) & (part < 1)
+            found.append(Met(line[within], patches[which[within]], (part * steps[line])[within].astype(np.intp)))
+
+    if len(relief.whole_hexes):
         reach = np.abs(down) + np.maximum(np.abs(down), np.abs(across))
-        add(patches, np.abs(at_x * down - at_y * across) <= reach, at_x, at_y)
-    if len(patches := relief.whole_sides):
-        (x1, y1), (x2, y2) = relief.vertices[:, :, patches] - np.array([[x], [y]])
-        add(patches, (x1 * down - y1 * across) * (x2 * down - y2 * across) <= 0, (x1 + x2) / 2, (y1 + y2) / 2)
+        at_x, at_y = relief.whole_hex_centers
+        add(relief.whole_hexes, np.abs(off_line(at_x, at_y)) <= reach[:, None], at_x, at_y)
+    if len(relief.whole_sides):
+        (x1, y1), (x2, y2) = relief.whole_side_vertices
+        add(relief.whole_sides, off_line(x1, y1) * off_line(x2, y2) <= 0, (x1 + x2) / 2, (y1 + y2) / 2)
     orchard = relief.roadside[drawn.patch]
     if len(strayed := np.flatnonzero(orchard >= 0)):
         found.append(Met(drawn.line[strayed], orchard[strayed], drawn.step[strayed]))
-    return Met(*map(np.concatenate, zip(*found, strict=True)))
+    return Met(*map(np.concatenate, zip(*found, strict=True))) if len(found) > 1 else drawn
