@@ -73,11 +73,26 @@ def new_page(browser):
     assert not faults, "\n".join(faults)
 
 
+@pytest.fixture(scope="session")
+def started(browser, static):
+    """One page of the static site that stays open, so that others can borrow its Python."""
+    with browser.new_context(service_workers="block") as context:
+        lender = context.new_page()
+        lender.goto(static)
+        hosts.until_ready(lender)
+        yield lender
+
+
 @pytest.fixture(params=["served", "static"])
 def page(request, new_page):
-    """The page on a phone, with Python ready. After a reload, wait again with `hosts.until_ready`."""
+    """The page on a phone, with Python ready. After a reload, wait again with `hosts.until_ready`.
+
+    On the static site it borrows a Pyodide that has already started. A test that loads files needs `new_page`.
+    """
     address = request.getfixturevalue(request.param)
     opened = new_page()
+    if request.param == "static":
+        hosts.borrow_python(opened, request.getfixturevalue("started"))
     opened.goto(address)
     hosts.until_ready(opened)
     return opened

@@ -33,6 +33,22 @@ _KEPT = """() => new Promise((resolve, reject) => {
     navigator.serviceWorker.addEventListener("controllerchange", () => resolve());
     setTimeout(() => reject(new Error("the site is not kept on the device after two minutes")), 120_000);
 })"""
+_BORROWING = """window.Worker = class extends EventTarget {
+    constructor() {
+        super();
+        setTimeout(() => this.say({ progress: { text: "Ready", fraction: 1, ready: true, failed: false } }));
+    }
+    say(data) {
+        this.dispatchEvent(new MessageEvent("message", { data }));
+    }
+    async postMessage({ id, route, text }) {
+        this.say({ id, ...(await borrowedPython(route, text)) });
+    }
+}"""
+_LENDING = """async ([route, text]) => (await import("./engine.js")).call(route, JSON.parse(text)).then(
+    (reply) => ({ status: 200, text: JSON.stringify(reply) }),
+    (error) => ({ status: 400, text: JSON.stringify({ error: error.message }) }),
+)"""
 
 
 @contextmanager
@@ -46,6 +62,12 @@ def chromium():
 def until_ready(page):
     """Wait until the page's Python can answer."""
     page.evaluate(_READY)
+
+
+def borrow_python(page, lender):
+    """Have a page of the static site put its questions to another's Pyodide, which saves starting its own."""
+    page.expose_function("borrowedPython", lambda *request: lender.evaluate(_LENDING, list(request)))
+    page.add_init_script(_BORROWING)
 
 
 def until_kept(page):

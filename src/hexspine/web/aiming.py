@@ -41,7 +41,7 @@ def aim(body: Mapping[str, Any]) -> dict[str, Any]:
         "line": overlay.line and _line(board, overlay.line),
         "arc": [board.hexes[place].name for place in sorted(overlay.arc)],
         "smoke": [{"hex": board.hexes[place].name, "amount": amount} for place, amount in overlay.smoke],
-        **(_said(request, overlay.notes) if overlay.line else {"problem": " ".join(overlay.notes)}),
+        **(_said(request, overlay.line, overlay.notes) if overlay.line else {"problem": " ".join(overlay.notes)}),
     }
 
 
@@ -64,7 +64,7 @@ def _line(board: Map, line: Line) -> dict[str, Any]:
     }
 
 
-def _said(request: _Request, notes: tuple[str, ...]) -> dict[str, Any]:
+def _said(request: _Request, line: Line, notes: tuple[str, ...]) -> dict[str, Any]:
     """The shot, if there is a firer, and then the line of sight. `asked` is the question to open for the rest."""
     asked = {"question": "asl.los"} | {name: request.fields[name] for name in _OF_A_LINE if name in request.fields}
     answer = put(asked)
@@ -74,8 +74,9 @@ def _said(request: _Request, notes: tuple[str, ...]) -> dict[str, Any]:
         try:
             answer = put(asked)
         except MalformedError as error:
-            return {"asked": asked, "problem": str(error), "lines": [line for line in lines if line != str(error)]}
-        lines = [*answer.headline, *lines]
+            return {"asked": asked, "problem": str(error), "lines": lines}
+        if not (line.block and answer.refusal):
+            lines = [*answer.headline, *lines]
     if answer.assumed:
         lines.append(f"Assumed: {'; '.join(answer.assumed)}.")
     return {"asked": asked, "lines": list(dict.fromkeys(lines)), "notes": len(answer.notes)}

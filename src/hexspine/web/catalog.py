@@ -92,6 +92,7 @@ class _Form:
                 "label": layout.LABELS.get(f"{self.question}.{name}") or layout.LABELS.get(name) or label_of(name),
                 "help": properties[name].get("description", ""),
                 "main": name in in_view or name in required,
+                **({"derived": True} if "board" in properties and name in layout.FROM_A_BOARD else {}),
                 **self._control(name, properties[name]),
             }
             for name in names

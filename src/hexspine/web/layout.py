@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from hexspine.asl.attack import ON_A_BOARD
 from hexspine.asl.map.position import COMPASS
 from hexspine.asl.pieces.given import read_piece
 from hexspine.asl.pieces.model import Gun, Piece, Vehicle
@@ -47,6 +48,9 @@ IN_VIEW = {
 """The fields that are not folded away, where those differ from a question's first ones."""
 NEXT_IN_VIEW = ("target", "firer", "hindrance", "hexside", "repeat")
 SAID_ANOTHER_WAY = frozenset({"target_vehicle", "target_gun", "target_units"})
+FROM_A_BOARD = frozenset({"range", "height", "terrain", "hexside", "hindrance", "los", "firer_terrain"})
+FROM_A_BOARD |= {"hexspines", "hull_hexspines", "target_facing", "target_turret_facing"}
+"""What a board works out. A value given for one overrules it, and holds only for that line of fire."""
 LOWEST = {"acquired": 0}
 """Where a field also takes a second spelling of the same values."""
 QUICK = {
@@ -116,7 +120,7 @@ def _for_an_attack(question: str, fields: Mapping[str, Any]) -> list[str]:
     firer = _piece(fields.get("gun"))
     gun = firer.gun if isinstance(firer, Vehicle) else firer
     hidden = _unless(
-        (fields.get("board"), f"from to smoke {' '.join(_FACINGS)}"),
+        (fields.get("board"), " ".join(ON_A_BOARD)),
         (vehicle or (not targets and question == "asl.shot"), "target_facing"),
         (vehicle, "target_turret_facing immobilize to_kill"),
         (vehicle, "target.non-stopped target.motion target.stopped target.HD target.BU target.CE"),

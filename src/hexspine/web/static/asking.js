@@ -185,11 +185,16 @@ function hideWhatCannotApply() {
   for (const box of part("form").querySelectorAll(":scope > [data-field], :scope > details > [data-field]")) {
     const name = box.getAttribute("data-field") ?? "";
     box.toggleAttribute("hidden", hidden.has(name) && !(name in fields));
+    const field = question().fields.find((/** @type {any} */ each) => each.name === name);
+    const isDerived = Boolean(fields.board && field?.derived);
+    box.classList.toggle("derived", isDerived);
+    const unset = field?.derived && field.default && box.querySelector("option[value='']");
+    if (unset) unset.textContent = isDerived ? "Choose…" : `(${field.default})`;
     for (const word of box.querySelectorAll(".chip[aria-pressed=false]")) {
       word.toggleAttribute("hidden", hidden.has(`${name}.${word.textContent}`));
     }
     for (const word of box.querySelectorAll(".chip.usual")) {
-      if (shown?.fields[name] !== undefined && String(shown.fields[name]) !== word.textContent)
+      if (isDerived || (shown?.fields[name] !== undefined && String(shown.fields[name]) !== word.textContent))
         word.classList.remove("usual");
     }
   }

@@ -6,7 +6,7 @@ import { h } from "./dom.js";
 
 export const LAYERS = ["shade", "smoke", "arc", "line", "numbers", "ends"];
 const BANDS = [0, 1, 2, 3, 4];
-const percentsIn = (/** @type {number} */ band) => `${20 * band}–${20 * band + 20}%`;
+const percentsIn = (/** @type {number} */ band) => `${20 * band}–${20 * band + 20}`;
 
 /**
  * @param {HexMap} map
@@ -91,7 +91,7 @@ export function drawShade(map, { unseen = [], hindered = {}, heat }) {
   const key = (/** @type {string} */ kind, /** @type {string} */ words) =>
     h("span", {}, h("i", { class: kind }), words);
   return [
-    heat && [h("b", {}, heat.title), BANDS.map((band) => key(`band-${band}`, percentsIn(band)))],
+    heat && [h("b", {}, `${heat.title} (%)`), BANDS.map((band) => key(`band-${band}`, percentsIn(band)))],
     unseen.length > 0 && key("unseen", "out of LOS"),
     refused.length > 0 && h("span", {}, "– no shot"),
     !heat && Object.keys(hindered).length > 0 && h("span", {}, "+1 hindrance"),

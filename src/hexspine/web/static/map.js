@@ -38,7 +38,9 @@ const map = new HexMap(tapped, LAYERS);
 const top = h("div", { class: "choosing" });
 const tools = h("div", { class: "tools", role: "group", "aria-label": "What a tap sets" });
 const legend = h("div", { class: "legend", role: "status" });
+map.surface.element.append(legend);
 const floors = h("div");
+const others = h("div");
 const form = h("div");
 const notes = h("div", { class: "muted" });
 const headline = h("div", { class: "headline", "aria-live": "polite" });
@@ -62,8 +64,8 @@ export function mountMap(element, known, { dice, ...asked }, onAnswer, files) {
     else for (const name of lends || []) state.fields[name] ??= asked[name];
     state.asked = JSON.stringify(asked);
   }
-  const board = h("div", { class: "board" }, tools, map.surface.element, legend);
-  fill(element, top, board, h("div", { class: "beside-board" }, floors, form, notes, files), headline);
+  const board = h("div", { class: "board" }, tools, map.surface.element);
+  fill(element, top, board, h("div", { class: "beside-board" }, floors, others, form, notes, files), headline);
   change({});
 }
 
@@ -74,9 +76,25 @@ export function forgetBoard() {
 }
 
 /** @param {Record<string, any>} changes `undefined` clears a field */
+function set(changes) {
+  const hasMoved = ["board", "from", "to"].some((name) => name in changes && changes[name] !== state.fields[name]);
+  const kept = hasMoved ? withoutOverruling(state.fields) : state.fields;
+  state.fields = JSON.parse(JSON.stringify({ ...kept, ...changes }));
+}
+
+/**
+ * What the player has overruled holds for one line of fire, and for no other.
+ * @param {Record<string, any>} fields
+ */
+function withoutOverruling(fields) {
+  return Object.fromEntries(Object.entries(fields).filter(([name]) => !fieldOf(name)?.derived));
+}
+
+/** @param {Record<string, any>} changes */
 function change(changes) {
-  state.fields = JSON.parse(JSON.stringify({ ...state.fields, ...changes }));
+  set(changes);
   drawTop();
+  drawOthers();
   drawForm();
   refresh();
 }
@@ -107,13 +125,21 @@ function nextSmoke(name) {
 }
 
 function drawTop() {
-  const menu = (/** @type {string} */ label, /** @type {string[][]} */ options, /** @type {any} */ now, set = change) =>
+  const menu = (
+    /** @type {string} */ label,
+    /** @type {string[][]} */ options,
+    /** @type {any} */ now,
+    onPick = change,
+  ) =>
     h(
       "select",
-      { "aria-label": label, "data-key": label, onchange: (/** @type {any} */ event) => set(event.target.value) },
+      { "aria-label": label, "data-key": label, onchange: (/** @type {any} */ event) => onPick(event.target.value) },
       options.map(([value, words]) => h("option", { value, selected: value === now }, words)),
     );
-  const boards = [...new Set([...catalog.maps, state.fields.board ?? ""])].map((name) => [name, name.replace(/^(?=\d)/, "Board ")]);
+  const boards = [...new Set([...catalog.maps, state.fields.board ?? ""])].map((name) => [
+    name,
+    name.replace(/^(?=\d)/, "Board "),
+  ]);
   const questions = Object.keys(PIECES).map((name) => [name, questionOf(name).title]);
   fill(
     top,
@@ -151,7 +177,8 @@ function drawTools() {
 function drawForm() {
   const one = (/** @type {string} */ name) => {
     const typed = (/** @type {any} */ value) => {
-      state.fields = JSON.parse(JSON.stringify({ ...state.fields, [name]: value }));
+      set({ [name]: value });
+      drawOthers();
       if (name === "from") tool = value ? "to" : "from";
       drawTop();
       refresh();
@@ -159,29 +186,31 @@ function drawForm() {
     const field = fieldOf(name);
     return field && control({ ...field, main: true }, state.fields[name], typed, catalog);
   };
-  const pieces = PIECES[state.fields.question];
-  const listed = ["question", ...pieces, ...ON_THE_MAP, ...FACINGS];
-  const other = (/** @type {string} */ name) => {
-    const words = `${fieldOf(name)?.label ?? name}: ${[state.fields[name]].flat().join(", ")} ✕`;
-    return chip(words, null, () => change({ [name]: undefined }));
-  };
-  const others = Object.keys(state.fields).filter((name) => !listed.includes(name));
   const open = form.querySelector("details")?.open;
   fill(
     form,
-    others.length > 0 && h("div", { class: "field chips" }, "Also given:", others.map(other)),
-    pieces.map(one),
+    PIECES[state.fields.question].map(one),
     h("div", { class: "pair" }, one("from"), one("to")),
     h("details", { open }, h("summary", {}, "Layout, smoke and facings"), ["board", "smoke", ...FACINGS].map(one)),
   );
+}
+
+function drawOthers() {
+  const listed = ["question", ...PIECES[state.fields.question], ...ON_THE_MAP, ...FACINGS];
+  const one = (/** @type {string} */ name) => {
+    const words = `${fieldOf(name)?.label ?? name}: ${[state.fields[name]].flat().join(", ")} ✕`;
+    return chip(words, null, () => change({ [name]: undefined }));
+  };
+  const names = Object.keys(state.fields).filter((name) => !listed.includes(name));
+  fill(others, names.length > 0 && h("div", { class: "field chips" }, "Also given:", names.map(one)));
 }
 
 function drawFloors() {
   const row = (/** @type {string} */ field, /** @type {any} */ spot) => {
     const { name, about, floors: upper } = map.hex(spot.hex);
     const one = (/** @type {unknown} */ _, /** @type {number} */ floor) => {
-      const set = () => change({ [field]: floor ? `${name}h${floor}` : name });
-      return chip(floor ? `Level ${floor}` : "Ground", floor === spot.floor, set);
+      const onclick = () => change({ [field]: floor ? `${name}h${floor}` : name });
+      return chip(floor ? `Level ${floor}` : "Ground", floor === spot.floor, onclick);
     };
     const label = `${TOOLS[field][0]}: ${name}, ${about}`;
     const chips = upper > 0 && h("div", { class: "chips" }, Array.from({ length: upper + 1 }, one));
@@ -246,8 +275,12 @@ async function update(fields) {
   drawTools();
   drawFloors();
   drawHeadline();
-  // A heat map is the slow part, and does not depend on the target's hex.
-  const request = { fields: { ...fields, to: undefined }, shade: state.shade };
+  // A heat map is the slow part, and needs the target's hex only to read a facing such as E7-F6.
+  const isByHexes = /\d/.test(`${fields.target_faces}${fields.target_turret_faces}`);
+  const request = {
+    fields: { ...withoutOverruling(fields), to: isByHexes ? fields.to : undefined },
+    shade: state.shade,
+  };
   if (due || drawn.shade === JSON.stringify(request)) return;
   drawShade(map, {});
   fill(legend, "Working…");
