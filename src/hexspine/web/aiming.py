@@ -76,10 +76,9 @@ def _said(request: _Request, line: Line, notes: tuple[str, ...]) -> dict[str, An
         except MalformedError as error:
             return {"asked": asked, "problem": str(error), "lines": lines}
         if not (line.block and answer.refusal):
-            lines = [*answer.headline, *lines]
-    if answer.assumed:
-        lines.append(f"Assumed: {'; '.join(answer.assumed)}.")
-    return {"asked": asked, "lines": list(dict.fromkeys(lines)), "notes": len(answer.notes)}
+            lead = 1 if line.close_call else len(answer.headline)
+            lines = [*answer.headline[:lead], *lines, *answer.headline[lead:]]
+    return {"asked": asked, "lines": lines, "assumed": "; ".join(answer.assumed), "notes": len(answer.notes)}
 
 
 def shade(body: Mapping[str, Any]) -> dict[str, Any]:
@@ -102,7 +101,7 @@ def shade(body: Mapping[str, Any]) -> dict[str, Any]:
             "chances": {
                 names[place]: {"share": share, "percent": _short(share)} for place, share in heat.chances.items()
             },
-            "refused": {names[place]: why for place, why in heat.refused.items()},
+            "refused": [names[place] for place in heat.refused],
             "notes": heat.notes,
         },
         "problem": lacking if wants_heat and not heat else "",

@@ -5,8 +5,10 @@ import { h } from "./dom.js";
 /** @typedef {import("./hexmap.js").HexMap} HexMap */
 
 export const LAYERS = ["shade", "smoke", "arc", "line", "numbers", "ends"];
-const BANDS = [0, 1, 2, 3, 4];
-const percentsIn = (/** @type {number} */ band) => `${20 * band}–${20 * band + 20}`;
+/** The least percent of each color. */
+const BANDS = [0, 10, 25, 50, 75];
+const bandOf = (/** @type {number} */ share) => BANDS.filter((least) => least <= 100 * share).length - 1;
+const percentsIn = (/** @type {number} */ band) => `${BANDS[band]}–${BANDS[band + 1] ?? 100}`;
 
 /**
  * @param {HexMap} map
@@ -38,7 +40,7 @@ function endOf(map, { hex, floor, faces, turret }, role, letter) {
     map.area([hex], `ring ${role}`),
     faces && map.arrow(hex, faces, `facing ${role}`),
     turret && map.arrow(hex, turret, "facing turret", 0.62),
-    h("svg:circle", { class: `facing ${role}`, cx, cy, r: 12 }),
+    h("svg:circle", { class: `facing ${role}`, cx, cy, r: 14 }),
     map.text(hex, letter, "letter"),
     floor > 0 && map.text(hex, `level ${floor}`, "tag small", -0.6),
   ];
@@ -74,13 +76,13 @@ function lineOfFire(map, start, end, { block, hindrances, close_call: close }) {
  */
 export function drawShade(map, { unseen = [], hindered = {}, heat }) {
   const chances = Object.entries(heat?.chances ?? {});
-  const refused = Object.keys(heat?.refused ?? {});
+  const refused = /** @type {string[]} */ (heat?.refused ?? []);
   const within = (/** @type {number} */ band) =>
-    chances.filter(([, { share }]) => Math.min(4, Math.floor(share * 5)) === band).map(([hex]) => hex);
+    chances.filter(([, { share }]) => bandOf(share) === band).map(([hex]) => hex);
   map.draw(
     "shade",
     map.area(unseen, "unseen"),
-    BANDS.map((band) => map.area(within(band), `heat band-${band}`)),
+    BANDS.map((_, band) => map.area(within(band), `heat band-${band}`)),
   );
   map.draw(
     "numbers",
@@ -91,7 +93,7 @@ export function drawShade(map, { unseen = [], hindered = {}, heat }) {
   const key = (/** @type {string} */ kind, /** @type {string} */ words) =>
     h("span", {}, h("i", { class: kind }), words);
   return [
-    heat && [h("b", {}, `${heat.title} (%)`), BANDS.map((band) => key(`band-${band}`, percentsIn(band)))],
+    heat && [h("b", {}, `${heat.title} (%)`), BANDS.map((_, band) => key(`band-${band}`, percentsIn(band)))],
     unseen.length > 0 && key("unseen", "out of LOS"),
     refused.length > 0 && h("span", {}, "– no shot"),
     !heat && Object.keys(hindered).length > 0 && h("span", {}, "+1 hindrance"),

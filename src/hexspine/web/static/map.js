@@ -16,9 +16,9 @@ const TOOLS = {
   to: ["Target", "Tap the target's hex."],
   facing: ["Firer faces", "Tap where the firer faces."],
   target_faces: ["Target faces", "Tap where the target faces."],
-  smoke: ["Smoke", "Tap a hex for smoke, again to disperse it, and again to clear it."],
+  smoke: ["Smoke", "Tap for smoke; again to disperse, then clear."],
 };
-const SHADES = { seen: "What is seen", hit: "Chance to hit", kill: "Chance to kill", none: "Bare map" };
+const SHADES = { seen: "What is seen", hit: "Hit chance", kill: "Kill chance", none: "Bare map" };
 
 /** @type {{fields: Record<string, any>, shade: string, asked: string}} `asked` is what Ask held when last seen. */
 const state = { fields: { question: "asl.shot", board: "village" }, shade: "seen", asked: "", ...recall("map", {}) };
@@ -232,7 +232,7 @@ function drawHeadline() {
   const onclick = () => openAnswer(asked);
   const button = h("button", { type: "button", "data-key": "answer", onclick }, "Answer", more);
   const words = [h("p", { class: "needed" }, first), rest.map((line) => h("p", {}, line))];
-  fill(headline, h("div", {}, words), asked && button);
+  fill(headline, asked && button, words, aim.assumed && h("p", { class: "aside" }, `Assumed: ${aim.assumed}.`));
 }
 
 /** One request is out at a time, and taps that come meanwhile are answered together. */
