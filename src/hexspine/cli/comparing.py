@@ -16,7 +16,8 @@ from rich.cells import cell_len
 from hexspine import comparison, files
 from hexspine.cli import plotting
 from hexspine.cli.asking import ANSWERED, MAX_QUESTION_BYTES, REFUSED
-from hexspine.cli.rules import chosen_rules, is_file_name
+from hexspine.cli.flags import opened_design
+from hexspine.cli.rules import chosen_rules
 from hexspine.cli.terminal import console, plain
 from hexspine.comparison import Cell, Comparison, FieldPath, Place, Request, is_number
 from hexspine.core.errors import MalformedError
@@ -24,7 +25,6 @@ from hexspine.core.ruling import percent
 from hexspine.core.words import fold, quoted
 from hexspine.referee import name_of
 from hexspine.rule_sets import rule_set
-from hexspine.stargrunt.design import DesignFile
 
 MOST_WIDTH = 120
 GAP = "  "
@@ -90,9 +90,7 @@ def compare(
 
 
 def _opened(path: FieldPath, value: Any) -> Any:
-    """A design may be given as its file, as it may in a flag."""
-    is_design = path in (("firer",), ("vehicle",)) and isinstance(value, str) and is_file_name(value)
-    return DesignFile(Path(value)) if is_design else value
+    return opened_design(path[0], value) if len(path) == 1 else value
 
 
 def _check_outputs(csv: str | None, plot: Path | None, json: bool, inputs: Sequence[str]) -> None:

@@ -66,13 +66,18 @@ def _flag(field: FieldInfo, group: Group) -> Any:
 
 
 def _value(name: str, given: Any) -> Any:
-    """A value in braces is a table, written as TOML writes one. A design may be given as its file."""
+    """A value in braces is a table, written as TOML writes one."""
     if isinstance(given, list):
         return [_value(name, item) for item in given]
+    if isinstance(given, str) and given.lstrip().startswith("{"):
+        return parse_toml(f"value = {given}", name)["value"]
+    return opened_design(name, given)
+
+
+def opened_design(name: str, given: Any) -> Any:
+    """A design may be given as its file."""
     if isinstance(given, str) and given.lower().endswith(".toml") and name in ("firer", "vehicle"):
         from hexspine.stargrunt.design import DesignFile
 
         return DesignFile(Path(given))
-    if isinstance(given, str) and given.lstrip().startswith("{"):
-        return parse_toml(f"value = {given}", name)["value"]
     return given

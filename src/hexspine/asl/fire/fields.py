@@ -1,5 +1,7 @@
 """The fields of an attack on the IFT."""
 
+from __future__ import annotations
+
 import re
 from typing import Annotated, Any, Literal, Self
 
@@ -48,7 +50,7 @@ class Member(Record):
     height: int | None = Field(None, ge=-10, le=10, description="Levels by which the target stands above it")
     firer: FirerWords = Field(frozenset(), description="What is true of its firers")
     firer_terrain: Terrain | None = Field(None, description="The terrain of its hex")
-    # A class cannot spell a field whose name is a keyword.
+    # A class cannot spell a field whose name is a keyword. From Python 3.14 this needs the __future__ import.
     vars()["__annotations__"]["from"] = str
     vars()["from"] = Field("", description="On a board, its hex")
 

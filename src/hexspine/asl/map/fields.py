@@ -1,5 +1,7 @@
 """The fields that put a question on a map, which asl.los and the attacks share."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -28,7 +30,7 @@ class MapFields(Record):
     board: Annotated[str, BeforeValidator(_as_text)] = Field(
         "", description="The map: an imported board such as 03, a text map such as village, or a layout such as 2 + 4"
     )
-    # A class cannot spell a field whose name is a keyword.
+    # A class cannot spell a field whose name is a keyword. From Python 3.14 this needs the __future__ import.
     vars()["__annotations__"]["from"] = str
     vars()["from"] = Field("", description="The hex that the line starts in, such as E4, or E4h1 for its first floor")
     to: str = Field("", description="The hex that the line ends in")
