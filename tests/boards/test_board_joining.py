@@ -1,5 +1,6 @@
 import pytest
 
+from hexspine import ask
 from hexspine.asl.map.library import find_map
 from hexspine.importing import take_in
 from tests.board_archives import WALL, WOODS, Draft
@@ -24,6 +25,21 @@ def test_a_turned_board_carries_its_sides_centers_and_pixels_along():
     assert turned.find("A1") == board.find("E2")
     assert (turned.pixels.code[::-1, ::-1] == board.pixels.code).all()
     assert [turned.pixels.owner[one.center] for one in turned.hexes.values()] == list(range(len(turned.hexes)))
+
+
+@pytest.mark.parametrize("words", ["Rotated", "flipped", "(reversed)", "upside down"])
+def test_a_board_is_turned_by_any_of_the_players_words(words):
+    assert find_map(f"2 {words}").name == "2 turned"
+
+
+def test_a_line_of_sight_names_its_board():
+    assert ask({"question": "asl.los", "board": 1, "from": "A1", "to": "C1"}).title.endswith("on board 1")
+
+
+def test_a_map_may_have_such_a_word_in_its_name_and_call_its_levels_hills(write):
+    take_in([write("cart.toml", b'format = 1\nname = "Cart flipped"\nsize = "3 x 3"\nhills.1 = "B1"')])
+    board = find_map("cart flipped")
+    assert (board.name, board.hexes[board.find("B1")].level) == ("Cart flipped", 1)
 
 
 @pytest.mark.parametrize(("layout", "other"), [("1 / 2", "1B2"), ("2 turned / 1", "1D0"), ("1 turned / 2", "1D0")])

@@ -31,6 +31,10 @@ def test_a_flag_that_changes_nothing_is_named(capsys):
     assert "Not used without --heat: --gun." in shown(capsys, "--board village --from E5 --gun 75L")
 
 
+def test_a_hull_facing_that_is_not_drawn_is_named(capsys):
+    assert "without --heat: --facing." in shown(capsys, "--board village --from E5 --facing W --turret-facing E")
+
+
 def test_a_heat_map_gives_chances(capsys):
     assert "%: " in shown(capsys, "--board village --from E5 --firers 4-6-7 --at 4-4-7 --heat kill")
 
@@ -41,7 +45,9 @@ def test_a_heat_map_gives_chances(capsys):
         ("--from E5", "board: is required"),
         ("--board village --from Z5", "from: 'Z5' is not a hex"),
         ("--board village --png a.jpg", "must end in .png"),
-        ("--board village --from E5 --heat hit", "No heat map is drawn"),
+        ("--board village --from E5 --heat hit", "Give --gun or --firers"),
+        ("--board village --from E5 --gun nonesuch --heat hit", "No heat map is drawn"),
+        ("--board vilage", "Did you mean 'village'"),
         ("--board village --heat kil", "Did you mean 'kill'"),
     ],
 )

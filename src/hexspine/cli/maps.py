@@ -24,6 +24,7 @@ _FLAGS = {
     "png": Annotated[Path | None, Parameter(help="Write the picture to this file", group=PICTURE)],
     "heat": Annotated[str | None, Parameter(help="Give each hex in sight its chance to: hit, kill", group=PICTURE)],
 }
+_FIRING = ("gun", "firers", "firepower", "group", "vehicle_mgs", "weapon")
 _FACTS = Vocabulary({"hit": "hit", "kill": "kill"})
 
 
@@ -35,6 +36,8 @@ def _show(fields: dict[str, Any]) -> int:
         fact = "" if heat is None else _FACTS.find(heat)
     except ValueError as error:
         raise MalformedError(f"heat: {error}") from None
+    if fact and fields.keys().isdisjoint(_FIRING):
+        raise MalformedError("heat: needs someone to fire. Give --gun or --firers, with --from and --at.")
     overlay = overlay_of(fields, chosen_rules("asl", fields.pop("rules", "standard")), fact)
     if overlay.notes:
         raise MalformedError(" ".join(overlay.notes))
@@ -49,6 +52,8 @@ def _show(fields: dict[str, Any]) -> int:
 def _other_flags(fields: dict[str, Any], overlay: Overlay) -> list[str]:
     """What the picture does not show for itself: the shot behind a heat map, or flags that changed nothing."""
     drawn = {"board", "smoke", *(("from", "to", "date", "facing", "turret_facing") if overlay.start else ())}
+    if "turret_facing" in fields:  # The arc is then the turret's.
+        drawn.discard("facing")
     rest = {name.replace("_", "-"): value for name, value in fields.items() if name not in drawn}
     if overlay.heat:
         values = (", ".join(map(str, value)) if isinstance(value, list) else value for value in rest.values())

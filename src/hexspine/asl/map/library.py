@@ -1,6 +1,7 @@
 """Every map by name: imported boards, maps written as text, and layouts of either."""
 
 import re
+from difflib import get_close_matches
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -15,6 +16,8 @@ from hexspine.core.words import quoted
 MAX_BOARDS = 8
 _NAMES_SHOWN = 40
 _LONGEST_NAME = 100
+_LAYOUT = "'2 + 4 turned / 3 + 5'"
+_TURNED = re.compile(r" \(?(?:turned|rotated|reversed|flipped|inverted|upside[ -]down)\)?$")
 
 
 class _Source(NamedTuple):
@@ -46,22 +49,26 @@ def find_map(text: str) -> Map:
 
 def _part(words: str) -> tuple[_Source, bool]:
     name = " ".join(words.lower().split())
-    is_turned = name.endswith(" turned")
-    name = name.removesuffix(" turned")
     if not name:
-        raise ValueError(
-            "a board's name is missing. Write one, such as 3, or a layout, such as '2 + 4 turned / 3 + 5'."
-        )
-    path = file_of(name)
+        raise ValueError(f"a board's name is missing. Write one, such as 3, or a layout, such as {_LAYOUT}.")
+    upright = name if file_of(name) else _TURNED.sub("", name)
+    path = file_of(upright)
     if path is None:
-        names = map_names()
-        shown = ", ".join(names[:_NAMES_SHOWN]) + (", …" if len(names) > _NAMES_SHOWN else "")
-        raise ValueError(
-            f"{quoted(words.strip())} is not a board that has been imported, or a map. Choose from: {shown}. "
-            "Import VASL boards to add to them, and join boards as in '2 + 4 turned / 3 + 5'."
-        )
+        raise ValueError(_not_found(upright))
     found = path.stat()
-    return (_Source(path, (found.st_ino, found.st_mtime_ns, found.st_size)), is_turned)
+    return (_Source(path, (found.st_ino, found.st_mtime_ns, found.st_size)), upright != name)
+
+
+def _not_found(name: str) -> str:
+    """A number is never corrected to a near one: 33 is another board than 3."""
+    names = map_names()
+    near = get_close_matches(name[:_LONGEST_NAME], [one for one in names if one[0].isalpha()], n=1)
+    shown = ", ".join(names[:_NAMES_SHOWN]) + (", …" if len(names) > _NAMES_SHOWN else "")
+    hint = f"Did you mean {near[0]!r}?" if near else f"Choose from: {shown}."
+    return (
+        f"{quoted(name)} is not a board that has been imported, or a map. {hint} Import VASL boards to add more. "
+        f"In a layout such as {_LAYOUT}, + is beside and / is beneath."
+    )
 
 
 def file_of(name: str) -> Path | None:

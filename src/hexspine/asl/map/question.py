@@ -52,7 +52,7 @@ class LineOfSight(MapFields, Question):
                 remarks.assume(f"a unit in {ground.name} is {where}")
         verdict = Trial(_verdict, (bool(found.block),), [Fact("los", "Line of sight", str, ("clear", "blocked"))])
         lines = _in_words(board, found)
-        return Ruling(f"Line of sight {span} on {board.name}", remarks, numbers, [verdict], lambda *_: lines)
+        return Ruling(f"Line of sight {span} on {_titled(board)}", remarks, numbers, [verdict], lambda *_: lines)
 
     def _all_in_sight(self, board: Map, start: Spot, conditions: Conditions, remarks: Remarks) -> Ruling:
         seen, name = sight.seen_from(board, start, conditions), name_of(board, start)
@@ -66,11 +66,15 @@ class LineOfSight(MapFields, Question):
         remarks.note("Give `to` for one line, with what blocks it and whether it is a close call.")
         numbers = {"seen": Tally("Hexes seen", "A6.1").start(len(seen), f"from {name}", "A6.1")}
         verdict = Trial(_verdict, (not seen,), [Fact("los", "Line of sight", str, ("clear", "blocked"), minor=True)])
-        return Ruling(f"All that {name} sees on {board.name}", remarks, numbers, [verdict], lambda *_: lines)
+        return Ruling(f"All that {name} sees on {_titled(board)}", remarks, numbers, [verdict], lambda *_: lines)
 
     def _own_up_to_season(self, remarks: Remarks, matters: bool) -> None:
         if matters and "-" not in (self.date or ""):
             remarks.assume("it is summer, with grain standing and orchards in leaf (give a date with its month)")
+
+
+def _titled(board: Map) -> str:
+    return f"board{'s' * bool(board.boards)} {board.name}" if board.name[0].isdigit() else board.name
 
 
 def _in_winter(conditions: Conditions) -> Conditions:

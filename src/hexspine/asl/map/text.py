@@ -241,5 +241,12 @@ _READERS: dict[str, Callable[[Sketch, Any], None]] = {
 _KEYS = Vocabulary(
     {key: key for key in ("format", "name", "size", *_READERS)},
     {key[:-1] if key.endswith("s") else key + "s": key for key in _READERS}
-    | {"gully": "gullies", "dirt roads": "roads", "shallow streams": "streams", "stairwells": "stairways"},
+    | {
+        "hill": "level",
+        "hills": "level",
+        "gully": "gullies",
+        "dirt roads": "roads",
+        "shallow streams": "streams",
+        "stairwells": "stairways",
+    },
 )
