@@ -96,7 +96,7 @@ def test_smoke_counts_in_the_end_hexes_and_can_be_seen_over():
     assert through("C6", "C2", ("C2", 2), ("C4", 3)) == 5
     assert through("C2", "C6", ("C4", 2), ("C4", 3), ("C7", 3), ("D4", 3)) == 3
     assert [through(*ends, ("C3", 3)) for ends in (("C1h2", "C9"), ("C1h3", "C5"), ("C1h3", "C6"))] == [3, 3, 0]
-    assert through("C1h2", "C5", ("C1", 3)) == 0
+    assert [through(*ends, ("C1", 3)) for ends in (("C1h2", "C5"), ("C5", "C1h2"), ("C1h3", "C5"))] == [3, 3, 0]
     assert (through("A10", "C10", ("B9", 2)), through("A10", "C10", ("B10", 2))) == (3, 2)
 
 

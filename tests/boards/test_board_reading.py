@@ -65,9 +65,9 @@ def test_terrain_whose_rules_we_lack_is_named():
     assert {name: ground.uncovered for name, ground in hexes.items() if ground.uncovered} == {
         "A1": "slope",
         "B1": "lumberyard",
-        "D1": "woods and a building together",
         "E2": "railway embankment",
     }
+    assert (hexes["B1"].terrain, hexes["D1"].wooded) == ("wooden building", True)
 
 
 @pytest.mark.parametrize(

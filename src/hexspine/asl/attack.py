@@ -69,7 +69,7 @@ TargetWord = Annotated[
     Literal[
         "moving", "non-stopped", "motion", "stopped", "unmoved", "concealed", "HD", "BU", "CE", "assault-move",
         "dashing", "hazardous", "encircled", "unemplaced", "outside-arc", "cavalry", "motorcyclist", "fording",
-        "flamethrower", "FFMO", "FFNAM",
+        "flamethrower", "FFMO", "FFNAM", "woods-building",
     ],
     Spelled(
         {

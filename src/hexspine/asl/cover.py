@@ -33,6 +33,13 @@ def cover_of(
         air_burst = False
 
     options = [(0, "", "")]
+    is_wooded = "woods-building" in attack.target
+    if is_wooded and "building" not in ground.traits:
+        remarks.note(f"The word woods-building goes with a building, and adds nothing to {attack.terrain}.")
+    elif is_wooded and indirect:
+        remarks.note("Air bursts in the woods about the building (B13.3) are not counted: give drm if you apply them.")
+    elif is_wooded:
+        options.append((ground.tem + charts.ground["woods"].tem, f"{attack.terrain} and woods", "A2.4"))
     if "dug" not in ground.traits:
         options.append((0 if air_burst else ground.tem, attack.terrain, ground.rule))
     elif target.kind != "vehicle":
@@ -68,7 +75,8 @@ def cover_of(
         remarks.note(
             "Each building level above the target adds +1 to the effect of indirect fire (B23.32); not counted."
         )
-    return Cover(tem, label, rule, air_burst, in_the_open="open" in ground.traits and not tem)
+    is_screened = indirect and attack.hexside and attack.range  # Against a mortar even a hedge cancels FFMO (B9.34).
+    return Cover(tem, label, rule, air_burst, in_the_open="open" in ground.traits and not tem and not is_screened)
 
 
 def _is_emplaced(attack: Attack, location: Location, remarks: Remarks) -> bool:

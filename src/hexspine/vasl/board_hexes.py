@@ -61,6 +61,7 @@ class _Sample:
         inside = pixels.owner[xs, ys] == index
         away = np.hypot(np.arange(xs.start, xs.stop)[:, None] - x, np.arange(ys.start, ys.stop) - y)[inside] / dy
         self.codes, self.levels = pixels.code[xs, ys][inside], pixels.elevation[xs, ys][inside]
+        self._near_cliff = any(features[code].terrain == "cliff" for code in np.unique(pixels.code[xs, ys]).tolist())
         self.near_dot = away <= 0.08
         self.whole = self._shares(self.codes)
         self.middle = self._shares(self.codes[away <= 0.3])
@@ -75,7 +76,7 @@ class _Sample:
         main = self._main()
         depression = _first(self.middle, ["depression"], _SCATTERED)
         bridge = _first(self.middle, ["bridge"], _TRACE)
-        sides = [_first(self._along(side), ["hexside"], _WALLED) for side in range(6)]
+        sides = [_first(self._along(side), ["hexside"], _WALLED) or self._marked_cliff(side) for side in range(6)]
         if bridge and not depression:
             depression = _first(self.whole, ["depression"], _TRACE)
         if bridge:
@@ -84,8 +85,6 @@ class _Sample:
             main = depression
         lacking = [one.name for one in (main, depression, *sides) if one and not one.terrain]
         lacking += [one.name for one, share in self.whole.items() if _is_lacking(one) and share >= _SCATTERED]
-        if main and main.kind in _BUILT and _first(self.whole, ["woods"], _FIELD):
-            lacking.append("woods and a building together")
         return Ground(
             name=self.grid.name(self.place),
             center=self.grid.center(self.place),
@@ -98,7 +97,14 @@ class _Sample:
             depression=_nearest(depression) if depression else "",
             bridge=bool(bridge),
             uncovered=", ".join(dict.fromkeys(filter(None, [*lacking, marked]))),
+            wooded=bool(main and main.kind in _BUILT and _first(self.whole, ["woods"], _FIELD)),
         )
+
+    def _marked_cliff(self, side: int) -> Feature | None:
+        """Boards mark a depression's cliff with no more than a dot at the middle of the side."""
+        if not self._near_cliff:
+            return None
+        return next((one for one in self._along(side, 0.4) if one.terrain == "cliff"), None)
 
     def _main(self) -> Feature | None:
         if building := _first(self.whole, _BUILT, _BUILDING):
@@ -161,6 +167,8 @@ def _nearest(feature: Feature) -> str:
     """The terrain that we cover which is most like this."""
     if feature.terrain:
         return feature.terrain
+    if feature.name == "lumberyard":
+        return "wooden building"
     if feature.kind in _BUILT:
         return "wooden building" if "wooden" in feature.name or "hut" in feature.name else "stone building"
     if feature.kind in ("water", "depression"):

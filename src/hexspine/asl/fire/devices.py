@@ -172,6 +172,7 @@ def _check(name: str, ranks: Ranks, location: Location) -> None:
         (name == "sN" and attack.range, "a close-defense weapon attacks only in its own hex", "A11.622"),
         (name == "canister" and not 0 < (attack.range or 0) <= CANISTER_RANGE, "canister reaches 1 to 3 hexes", "C8.4"),
         (name == "canister" and attack.range == 1 and attack.height, "adjacent canister stays on its level", "C8.41"),
+        (name == "canister" and abs(attack.height) > (attack.range or 0), "the Gun cannot aim so steeply", "C2.6"),
         (attack.leader and name != "canister", f"leadership does not apply to the effect of {name}", "A7.531"),
     ):
         if applies:

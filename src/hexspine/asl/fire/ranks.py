@@ -131,9 +131,13 @@ class Ranks:
         reach = source.range * (1 if source.name in _SHORT_RANGED else 2)
         lone_hero = source.is_machine_gun and source.firer and source.firer.unit.counter.size == "hero"
         sustains = kind in ("SFF", "FPF", "again")
+        main = self.attack.firer_vehicle and self.attack.firer_vehicle.gun
+        aims_high = source.name == "CMG" and main and (main.kind == "AA" or main.aa_capable)
+        too_steep = source.name in ("BMG", "CMG") and (-post.height if aims_high else abs(post.height)) > post.range
         for applies, reason, rule in (
             (post.hindrance >= BLOCKING_HINDRANCE, "has no line of sight through hindrances of +6 or more", "B.10"),
             (post.range > reach, f"reaches {reach} hexes at most, not {post.range}", "A7.22"),
+            (too_steep, "cannot fire up or down more levels than the range in hexes", "C2.6"),
             (source.name == "MOL" and post.height > 1, "is thrown at point blank only", "A22.611"),
             (source.name == "MOL" and "pinned" in source.words, "cannot be used by a pinned unit", "A7.81"),
             (source.name == "MOL" and kind in ("SFF", "FPF"), f"cannot be used in {kind}", "A22.611"),

@@ -74,17 +74,21 @@ class Place(Question):
         return check_ground_level(gun, terrain, traits)
 
     def _upstairs(self, terrain: str, remarks: Remarks) -> str:
-        gun = self.gun
-        if not self.fortified or gun.on_vehicle:
+        if not self.fortified or self.gun.on_vehicle:
             raise ForbiddenError("no Gun may be on an upper level, unless it sets up in a Fortified Building", "C2.7")
-        if terrain != "stone building" or gun.kind not in ("AT", "INF", "ART") or gun.millimeters > LARGEST_UPSTAIRS_MM:
-            raise ForbiddenError(
-                "a Fortified upper level must be stone, and takes only an AT, INF or ART Gun of "
-                f"{LARGEST_UPSTAIRS_MM}mm or less",
-                "C2.7, B23.93",
-            )
+        check_upper_level(self.gun, terrain)
         remarks.note("It must set up there, and can never be moved (B23.93).")
         return "a light Gun may set up on a Fortified upper level"
+
+
+def check_upper_level(gun: Gun, terrain: str) -> None:
+    """Raises ForbiddenError if the Gun could not be upstairs even in a Fortified Building."""
+    if terrain != "stone building" or gun.kind not in ("AT", "INF", "ART") or gun.millimeters > LARGEST_UPSTAIRS_MM:
+        raise ForbiddenError(
+            "for a Gun, an upper level must be stone and Fortified, and takes only an AT, INF or ART Gun of "
+            f"{LARGEST_UPSTAIRS_MM}mm or less",
+            "C2.7, B23.93",
+        )
 
 
 def _is_portable(gun: Gun) -> bool:

@@ -6,10 +6,10 @@ from typing import Any
 from hexspine.asl.attack import Attack
 from hexspine.asl.fire.fields import FireFields
 from hexspine.asl.map.hexes import Hex
+from hexspine.asl.map.limits import gun_of
 from hexspine.asl.map.model import Map
 from hexspine.asl.map.position import Struck, facings_struck, read_facing, turns_to_face
 from hexspine.asl.ordnance.fields import ShotFields
-from hexspine.asl.pieces.model import Gun
 from hexspine.core.errors import MalformedError
 from hexspine.core.ruling import Remarks
 
@@ -41,7 +41,8 @@ def turn_needed(attack: Attack, board: Map, start: Hex, end: Hex, remarks: Remar
         if attack.model_fields_set.isdisjoint(("hexspines", "hull_hexspines")):
             remarks.assume("the target is in the Covered Arc (give facing)")
         return {}
-    by_hull = attack.hull_hexspines if isinstance(attack, ShotFields) and _gun_of(attack)[1] else 0
+    gun = gun_of(attack)
+    by_hull = attack.hull_hexspines if isinstance(attack, ShotFields) and gun and gun.on_vehicle else 0
     if mounts == {"turret"} and turns and not by_hull:
         remarks.assume("only the turret turns" + ", from the way the hull faces" * (turret is None))
     elif len(mounts) > 1 and turret not in (None, turns):
@@ -49,18 +50,13 @@ def turn_needed(attack: Attack, board: Map, start: Hex, end: Hex, remarks: Remar
     return {"hexspines": max(0, turns - by_hull)}
 
 
-def _gun_of(shot: ShotFields) -> tuple[Gun | None, bool]:
-    """The gun, and whether it is on a vehicle."""
-    return (shot.gun, shot.gun.on_vehicle) if isinstance(shot.gun, Gun) else (shot.gun.gun, True)
-
-
 def _mounts(attack: Attack) -> set[str]:
     """What must point at the target: the `turret`, or the `hull`, which stands also for a Gun's carriage."""
     if isinstance(attack, ShotFields):
-        gun, on_vehicle = _gun_of(attack)
+        gun = gun_of(attack)
         if gun is None or gun.is_support_weapon or gun.is_anti_aircraft_mg:
             return set()
-        return {"turret" if on_vehicle and gun.mount != "NT" else "hull"}
+        return {"turret" if gun.on_vehicle and gun.mount != "NT" else "hull"}
     if not isinstance(attack, FireFields):
         return set()
     gun = attack.firer_vehicle.gun if attack.firer_vehicle else None

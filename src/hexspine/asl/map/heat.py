@@ -70,7 +70,7 @@ def heat_map(fields: Mapping[str, Any], rules: RuleSet[Any], fact: str) -> Heat:
         except ForbiddenError as forbidden:
             result: float | ForbiddenError = forbidden
         else:
-            key = (placed.target, getattr(placed, "group", ()), *(getattr(placed, name) for name in _DERIVED))
+            key = tuple(getattr(placed, name, None) for name in ("target", "group", "vehicle_mgs", *_DERIVED))
             if key not in known:
                 known[key] = _chance(placed, rules, wanted, notes)
             result = known[key]

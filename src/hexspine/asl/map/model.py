@@ -62,6 +62,8 @@ class Ground(NamedTuple):
     bridge: bool = False
     uncovered: str = ""
     """Terrain here whose rules are not covered, by name. `terrain` is then the nearest that is."""
+    wooded: bool = False
+    """Its building has woods about it, and the two TEM add (A2.4)."""
 
 
 class Pixels(NamedTuple):

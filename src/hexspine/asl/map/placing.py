@@ -9,12 +9,11 @@ from hexspine.asl.fire.fields import FireFields, Member
 from hexspine.asl.map import sight
 from hexspine.asl.map.facings import struck, turn_needed
 from hexspine.asl.map.fields import name_of, read_spot
+from hexspine.asl.map.limits import check_cliff, check_locations, gun_of, usable_mgs
 from hexspine.asl.map.lines import Conditions, Line, Spot
 from hexspine.asl.map.model import Map
 from hexspine.asl.map.smoke import counted_once, smoke_along
 from hexspine.asl.map.walls import wall_claimed, walls_crossed
-from hexspine.asl.ordnance.fields import ShotFields
-from hexspine.asl.pieces.model import Gun
 from hexspine.core.errors import ForbiddenError, MalformedError
 from hexspine.core.ruling import Remarks, Ruling
 from hexspine.core.words import counted
@@ -54,8 +53,7 @@ class Placing(Generic[AnAttack]):
         self.members = attack.group if isinstance(attack, FireFields) else ()
         weapon = attack.weapon if isinstance(attack, FireFields) else None
         has_mgs = isinstance(attack, FireFields) and attack.vehicle_mgs
-        gun = attack.gun if isinstance(attack, ShotFields) else None
-        gun = gun if gun is None or isinstance(gun, Gun) else gun.gun
+        gun = gun_of(attack)
         self._is_mortar = bool(gun and gun.kind == "MTR")
         self._is_indirect = self._is_mortar or weapon == "HE"
         if weapon in _FROM_NO_HEX and attack.origin:
@@ -82,6 +80,11 @@ class Placing(Generic[AnAttack]):
         attack, board, remarks = self.attack, self.board, Remarks()
         if "overrun" in attack.firer and any(start != end for start in self.starts):
             raise MalformedError("from: an overrun is made in the target's own hex, so from and to are the same")
+        check_locations(attack, board, self._own, end, remarks)
+        if isinstance(attack, FireFields) and attack.vehicle_mgs and self._own:
+            attack = attack.model_copy(update={"vehicle_mgs": usable_mgs(attack, board, self._own, end, remarks)})
+        if self._own:
+            check_cliff(attack, board, self._own, end)
         found: dict[str, Any] = {"terrain": self._terrain(end, remarks)}
         if self.starts or self._is_indirect:
             found["hexside"] = self._hexside(end, remarks)
@@ -104,8 +107,12 @@ class Placing(Generic[AnAttack]):
             changes |= self._from(self.starts[0], end, found, (attack,), account, remarks)
         else:
             changes |= _settle("the board", found, (attack,), account)
-        if changes.pop("outside-arc", False):
-            changes["target"] = attack.target | {"outside-arc"}
+        words = {"outside-arc"} if changes.pop("outside-arc", False) else set()
+        if board.hexes[end.hex].wooded and not end.floor and "terrain" not in attack.model_fields_set:
+            account.assume(f"{name_of(board, end)} has woods as well as its building (A2.4)")
+            words.add("woods-building")
+        if words:
+            changes["target"] = attack.target | words
         remarks.assumed = account.assumed | remarks.assumed
         return attack.model_copy(update=changes), remarks
 

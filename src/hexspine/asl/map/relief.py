@@ -122,7 +122,7 @@ class Relief:
         for place, ground in enumerate(self.grounds):
             for side, across in enumerate(self.beside[place].tolist()):
                 brink = ground.level + bool(self.sunken[place])
-                if across >= 0 and ground.level > self.level[across] and self._is_cliff(place, side):
+                if across >= 0 and ground.level > self.level[across] and ground.sides[side] == "cliff":
                     self._rows.append((place, brink, side, Feature("cliff", terrain="cliff")))
         unbroken = [patch for patch in walls.values() if not self._has_road(patch)]
         self.whole_sides = np.array([*unbroken, *range(self.first_brink, len(self._rows))], np.intp)
@@ -138,12 +138,6 @@ class Relief:
         """A road through a wall makes a gap, so that only the artwork says where the wall is."""
         place, _, side, _ = self._rows[patch]
         return self.grounds[place].roads[side]
-
-    def _is_cliff(self, place: int, side: int) -> bool:
-        """Boards mark a depression's cliff with no more than a dot at the middle of the side."""
-        x, y = (int(axis[place] + axis[self.beside[place, side]]) + 2 * MARGIN for axis in (self.x, self.y))
-        middle = self.patches[x // 2 : (x + 3) // 2, y // 2 : (y + 3) // 2].ravel().tolist()
-        return "cliff" in (self.grounds[place].sides[side], *(self._rows[patch][3].terrain for patch in middle))
 
     def _tabulate(self) -> None:
         self.owner, level, self.side = np.array([row[:3] for row in self._rows], np.intp).T.copy()

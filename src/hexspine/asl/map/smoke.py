@@ -41,10 +41,10 @@ def _touches(start: Hex, end: Hex, place: Hex) -> bool:
 
 
 def _is_in_the_way(board: Map, start: Spot, end: Spot, place: Hex) -> bool:
-    """A line may pass over it, as over any obstacle of its height (A24.4)."""
-    if floors := [spot.floor for spot in (start, end) if spot.hex == place]:
-        return min(floors) < HEIGHT
+    """A line may pass over it, as over an obstacle. One that dips from its top goes through (A24.4)."""
     (low, lower), (high, higher) = sorted((board.hexes[spot.hex].level + spot.floor, spot.hex) for spot in (start, end))
     top = board.hexes[place].level + HEIGHT
+    if floors := [spot.floor for spot in (start, end) if spot.hex == place]:
+        return min(floors) < HEIGHT or (min(floors) == HEIGHT and low < top)
     blind = max(1, top - low + higher.range_to(place) // 5 - (high - top - 1))
     return low < top and (high <= top or lower.range_to(place) <= blind)

@@ -86,9 +86,9 @@ def _to_elevation(now: Situation) -> Objection:
                 "in its own building hex a Gun never fires down, and fires up only if it is AA of 40mm or less",
                 "C2.6",
             )
-    elif height > now.range and not (now.is_mortar or gun.kind == "AA" or gun.aa_capable):
+    elif height > now.range and not (now.is_mortar or gun.kind == "AA" or gun.aa_capable or gun.is_anti_aircraft_mg):
         yield "only a mortar or an AA weapon can fire up more levels than the range in hexes (cliffs aside)", "C2.6"
-    elif -height > now.range:
+    elif -height > now.range and not gun.is_anti_aircraft_mg:
         yield "no Gun can fire down more levels than the range in hexes (cliffs aside)", "C2.6"
 
 
