@@ -8,11 +8,13 @@ import numpy as np
 from PIL import Image
 from playwright.sync_api import expect
 
-from hexspine import ask
+from hexspine import ask, files
 from hexspine.asl.map.library import find_map
 from hexspine.asl.map.picture import terrain_colors
 from hexspine.asl.map.text import own_maps
+from hexspine.importing import take_in
 from hexspine.web.api import handle
+from tests.board_archives import Draft
 from tests.web import hosts
 
 SHOT = {"question": "asl.shot", "gun": "PaK 38", "at": "T-34 M41", "board": "village", "from": "H5", "to": "K5"}
@@ -94,3 +96,17 @@ def test_with_the_network_off_a_map_is_loaded_and_is_there_after_a_reload(new_pa
     expect(page.get_by_label("Board", exact=True)).to_have_value("mine")
     line = ask({"question": "asl.los", "board": "village", "from": "H5", "to": "K5"})
     expect(page.locator(".headline")).to_contain_text(line.headline[0])
+
+
+def test_on_a_deluxe_board_the_marks_grow_with_the_hexes(new_page, tmp_path):
+    (tmp_path / "bda").write_bytes(Draft(3, 1, (168.786, 194.2)).packed())
+    take_in([tmp_path / "bda"])
+    page = new_page()
+    with hosts.serving(files.home()) as address:
+        page.goto(address)
+        page.get_by_role("tab", name="Map").click()
+        page.get_by_label("Board", exact=True).select_option(label="Board a")
+        page.locator("#map [data-field=from] input").fill("B1")
+        expect(page.locator(".surface .letter")).to_have_text("F")
+        size = page.locator(".surface .letter").evaluate("text => parseFloat(getComputedStyle(text).fontSize)")
+    assert round(size / 17) == 3

@@ -10,6 +10,8 @@ import { distance, Surface } from "./surface.js";
 
 /** A hex is at least this many screen pixels wide when a map is first shown. */
 const FINGER = 44;
+/** From center to corner on a standard board, for which the marks are sized. */
+const USUAL_RADIUS = 37.5;
 
 export class HexMap {
   /** @type {Board} */
@@ -33,6 +35,11 @@ export class HexMap {
     return this.#board.corners.E[0];
   }
 
+  /** How much larger the marks are drawn: three times, on a deluxe board. */
+  get markScale() {
+    return this.radius / USUAL_RADIUS;
+  }
+
   /** The hexspines, by their compass words. */
   get hexspines() {
     return Object.keys(this.#board.corners);
@@ -41,6 +48,7 @@ export class HexMap {
   /** @param {Board} board */
   show(board) {
     this.#board = board;
+    this.surface.element.style.setProperty("--mark", `${this.markScale}px`);
     this.#hexes = new Map(board.hexes.map((hex) => [hex.name, hex]));
     const picture = (/** @type {Picture} */ { href, corner: [x, y], size: [width, height], turned }) => {
       const transform = turned && `rotate(180 ${x + width / 2} ${y + height / 2})`;
@@ -134,7 +142,7 @@ export class HexMap {
   arrow(name, hexspine, kind, reach = 1) {
     const [across, down] = this.#board.corners[hexspine];
     const turn = (Math.atan2(down, across) * 180) / Math.PI;
-    const transform = `translate(${this.corner(name, hexspine, reach)}) rotate(${turn})`;
+    const transform = `translate(${this.corner(name, hexspine, reach)}) rotate(${turn}) scale(${this.markScale})`;
     return h("svg:path", { class: kind, d: "M12,0 -7,11 -3,0 -7,-11Z", transform });
   }
 }

@@ -40,7 +40,7 @@ function endOf(map, { hex, floor, faces, turret }, role, letter) {
     map.area([hex], `ring ${role}`),
     faces && map.arrow(hex, faces, `facing ${role}`),
     turret && map.arrow(hex, turret, "facing turret", 0.62),
-    h("svg:circle", { class: `facing ${role}`, cx, cy, r: 14 }),
+    h("svg:circle", { class: `facing ${role}`, cx, cy, r: 14 * map.markScale }),
     map.text(hex, letter, "letter"),
     floor > 0 && map.text(hex, `level ${floor}`, "tag small", -0.6),
   ];
@@ -56,6 +56,8 @@ function lineOfFire(map, start, end, { block, hindrances, close_call: close }) {
   const [from, to] = [map.hex(start).center, map.hex(end).center];
   const stroke = (/** @type {string} */ d, /** @type {string} */ kind) =>
     ["casing", kind].map((each) => h("svg:path", { class: each, d }));
+  const mark = (/** @type {number[]} */ pixel, /** @type {string} */ d, /** @type {string} */ kind) =>
+    h("svg:g", { transform: `translate(${pixel}) scale(${map.markScale})` }, stroke(d, kind));
   return [
     hindrances.map((/** @type {any} */ { hex, amount }) => [
       map.area([hex], "hinders", 0.9),
@@ -63,8 +65,8 @@ function lineOfFire(map, start, end, { block, hindrances, close_call: close }) {
     ]),
     stroke(`M${from} ${block?.pixel ?? to}`, "fire"),
     block && stroke(`M${block.pixel} ${to}`, "fire blocked"),
-    close && stroke(`M${close.pixel}m-15,0a15,15 0 0 0 30,0a15,15 0 0 0 -30,0`, "close"),
-    block && stroke(`M${block.pixel}m-8,-8l16,16m0,-16l-16,16`, "cross"),
+    close && mark(close.pixel, "M-15,0a15,15 0 0 0 30,0a15,15 0 0 0 -30,0", "close"),
+    block && mark(block.pixel, "M-8,-8l16,16m0,-16l-16,16", "cross"),
   ];
 }
 

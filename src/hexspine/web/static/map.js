@@ -18,7 +18,7 @@ const TOOLS = {
   target_faces: ["Target faces", "Tap where the target faces."],
   smoke: ["Smoke", "Tap for smoke; again to disperse, then clear."],
 };
-const SHADES = { seen: "What is seen", hit: "Hit chance", kill: "Kill chance", none: "Bare map" };
+const SHADES = { seen: "In LOS", hit: "Hit chance", kill: "Kill chance", none: "Bare map" };
 
 /** @type {{fields: Record<string, any>, shade: string, asked: string}} `asked` is what Ask held when last seen. */
 const state = { fields: { question: "asl.shot", board: "village" }, shade: "seen", asked: "", ...recall("map", {}) };
@@ -138,7 +138,7 @@ function drawTop() {
     );
   const boards = [...new Set([...catalog.maps, state.fields.board ?? ""])].map((name) => [
     name,
-    name.replace(/^(?=\d)/, "Board "),
+    name.replace(/^(?=\d|[a-z]$)/, "Board "),
   ]);
   const questions = Object.keys(PIECES).map((name) => [name, questionOf(name).title]);
   fill(
