@@ -126,6 +126,7 @@ def _for_an_attack(question: str, fields: Mapping[str, Any]) -> list[str]:
         (vehicle, "target.non-stopped target.motion target.stopped target.HD target.BU target.CE"),
         (infantry, "elr target_nation target_overstacked target.cavalry target.motorcyclist target.fording"),
         (infantry, "target.assault-move target.dashing target.hazardous target.flamethrower target.FFMO target.FFNAM"),
+        ("building" in str(fields.get("terrain")), "target.woods-building"),
         (any(isinstance(each, Gun) for each in targets), "target.unemplaced target.outside-arc"),
         (phase in ("DFF", "SFF", "FPF"), "mp_spent ovr_prevention target.FFMO target.FFNAM target.unmoved"),
         (phase in ("MPh", "DFF", "SFF", "FPF") and question == "asl.shot", "mp_seen"),

@@ -23,7 +23,7 @@ _HINDRANCE_RULES = {
     "crag": "B17.2",
     "graveyard": "B18.2",
 }
-_GROUND = {"B10.2": "the hill's own crest", "B10.23": "a crest line", "B11.21": "a cliff"}
+_GROUND = {"B10.2": "a hill as high as the higher end", "B10.23": "a crest line", "B11.21": "a cliff"}
 
 
 class Engine:

@@ -84,7 +84,7 @@ def _reading(field: str, given: str) -> Iterator[None]:
 
 def read_spot(board: Map, text: str) -> Spot:
     """A hex such as E4, or an upper floor of its building, such as E4h1. Raises ValueError."""
-    upstairs = re.fullmatch(r"(?i)(.*[a-z]\s*[0-9]+)\s*h([0-9]{1,2})\s*", text)
+    upstairs = re.fullmatch(r"(?i)(.*[a-z]\s*[0-9]+)\s*(?:h|l|level|floor)\s*([0-9]{1,2})\s*", text)
     place, floor = (board.find(upstairs[1]), int(upstairs[2])) if upstairs else (board.find(text), 0)
     ground = board.hexes[place]
     if floor > ground.floors:
