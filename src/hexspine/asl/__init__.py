@@ -1,5 +1,7 @@
 """Advanced Squad Leader."""
 
+from pathlib import Path
+
 from hexspine.asl import checks, guns
 from hexspine.core.ruleset import Game
 
@@ -16,4 +18,6 @@ GAME = Game(
     aliases={"ift": "fire", "cc": "close-combat", "unlimber": "limber"},
     book="hexspine.asl.charts.overlays:charts_of",
     rule_sets={"standard": None},
+    scenario="hexspine.asl.game.scenario_file:read_scenario",
+    scenarios=Path(__file__).with_name("game") / "scenarios",
 )

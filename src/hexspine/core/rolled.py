@@ -54,6 +54,8 @@ class Rolled(NamedTuple):
     dice: Faces
     says: list[str]
     counts: bool = True
+    is_new: bool = True
+    """It was not made for an earlier rule, and only read again here."""
 
 
 class NextRoll(NamedTuple):
@@ -67,7 +69,7 @@ class NextRoll(NamedTuple):
         return f"Next, roll {dice} for {self.label}{': ' * bool(self.needs)}{self.needs}."
 
 
-class _OutOfDiceError(Exception):
+class OutOfDiceError(Exception):
     pass
 
 
@@ -80,7 +82,9 @@ class TypedDice(Dice):
     def __init__(self, typed: Sequence[int], subjects: Mapping[int | str, str], random: Random | None = None) -> None:
         self.rolls: list[Rolled] = []
         self.next_roll: NextRoll | None = None
-        self._left = tuple(typed)
+        self.left = tuple(typed)
+        self.befallen: list[tuple[int | str | None, str]] = []
+        self._key: int | str | None = None
         self._subjects = subjects
         self._random = random
         self._subject = self._needs = ""
@@ -92,13 +96,13 @@ class TypedDice(Dice):
 
     def follow(self, rule: Callable[..., object], args: tuple[object, ...]) -> Faces:
         """Run the rule as far as the dice go, and return all that were used."""
-        with contextlib.suppress(_OutOfDiceError):
+        with contextlib.suppress(OutOfDiceError):
             rule(self, *args)
         used = tuple(face for rolled in self.rolls for face in rolled.dice)
-        if self._left:
+        if self.left:
             raise MalformedError(
                 f"dice: the matter is settled after {counted(len(used), 'die', 'dice')}, "
-                f"but {len(used) + len(self._left)} were given"
+                f"but {len(used) + len(self.left)} were given"
             )
         return used
 
@@ -110,13 +114,15 @@ class TypedDice(Dice):
         if faces := self._earlier:
             self._earlier, self._needs = (), ""
             unused = (place for place, rolled in enumerate(self.rolls) if place not in self._replayed)
-            self._last = next(place for place in unused if self.rolls[place].dice == faces)
+            self._last = next((place for place in unused if self.rolls[place].dice == faces), len(self.rolls))
+            if self._last == len(self.rolls):
+                self.rolls.append(Rolled(roll, f"The same {roll.label} roll", faces, [], counts=False, is_new=False))
             self._replayed.add(self._last)
             return faces
         self._last = -1
         label = f"{roll.label}, {self._subject}" if self._subject else roll.label
         label += f" ({self._round[0].lower()} {self._round[1]})" if self._round[1] > 1 else ""
-        faces, self._left = self._left[: len(roll.faces)], self._left[len(roll.faces) :]
+        faces, self.left = self.left[: len(roll.faces)], self.left[len(roll.faces) :]
         for face, sides in zip(faces, roll.faces, strict=False):
             if not 1 <= face <= sides:
                 raise MalformedError(
@@ -132,12 +138,16 @@ class TypedDice(Dice):
                     f"this is only {len(faces)} of its {len(roll.faces)} dice; each is given by itself"
                 )
             self.next_roll = NextRoll(label, roll.faces[len(faces) :], self._needs)
-            raise _OutOfDiceError
+            raise OutOfDiceError
         self._needs = ""
         return faces
 
     def about(self, subject: int | str | None) -> None:
+        self._key = subject
         self._subject = "" if subject is None else self._subjects.get(subject, str(subject))
+
+    def befall(self, what: str) -> None:
+        self.befallen.append((self._key, what))
 
     def begin(self, noun: str) -> None:
         self._round = (noun, self._round[1] + 1)

@@ -30,3 +30,7 @@ class Game(NamedTuple):
     rule_sets: Mapping[str, Path | None]
     """Its own rule sets, the usual one first, each with its overlay on the plain charts."""
     aliases: Mapping[str, str] = {}
+    scenario: str = ""
+    """Makes a scenario from its file's table and a rule set, or raises MalformedError with the key."""
+    scenarios: Path | None = None
+    """The folder of its own."""

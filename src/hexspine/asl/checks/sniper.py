@@ -1,6 +1,6 @@
 """The question `asl.sniper`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Annotated, Any, Literal
 
@@ -19,6 +19,7 @@ from hexspine.asl.checks.sniper_attack import (
 )
 from hexspine.asl.infantry.listing import Units
 from hexspine.asl.infantry.morale import Nerve
+from hexspine.asl.infantry.units import Unit
 from hexspine.asl.nations import Nation
 from hexspine.asl.pieces.given import GivenVehicle
 from hexspine.asl.pieces.model import Vehicle
@@ -88,7 +89,7 @@ class Sniper(Question):
 
     def _at_vehicle(self, vehicle: Vehicle) -> Ruling:
         remarks = Remarks()
-        aim = _aim(vehicle, self.target, remarks)
+        aim = aim_at(vehicle, self.target, remarks)
         crew = crew_of(vehicle)
         if aim == "vehicle" and crew and vehicle.morale is None:
             remarks.assume(f"its crew has morale {crew.morale} (D5.1)")
@@ -145,17 +146,23 @@ class Sniper(Question):
         if self.prefer is not None and self.prefer not in numbers:
             raise MalformedError(f"prefer: unit {self.prefer} is not one that a sniper can hit")
 
-        def worth(place: int) -> tuple[Any, ...]:
-            unit = roster.units[place]
-            kind = (unit.is_leader, unit.counter.is_single_man, unit.status != "broken")
-            return numbers[place] == self.prefer, *kind, -unit.leadership, unit.counter.firepower, unit.morale
-
-        order = sorted(range(len(numbers)), key=worth, reverse=True)
+        order = sorted(by_worth(roster.units), key=lambda place: numbers[place] != self.prefer)
         stack_first = numbers[order[0]] == self.prefer and order[0] in concealed
         return (CONCEALED, *order) if stack_first else (*order, CONCEALED)
 
 
-def _aim(vehicle: Vehicle, words: frozenset[str], remarks: Remarks) -> str:
+def by_worth(units: Sequence[Unit]) -> list[int]:
+    """The units' places, in the order in which a sniper would choose them."""
+
+    def worth(place: int) -> tuple[Any, ...]:
+        unit = units[place]
+        kind = (unit.is_leader, unit.counter.is_single_man, unit.status != "broken")
+        return *kind, -unit.leadership, unit.counter.firepower, unit.morale
+
+    return sorted(range(len(units)), key=worth, reverse=True)
+
+
+def aim_at(vehicle: Vehicle, words: frozenset[str], remarks: Remarks) -> str:
     if not vehicle.is_armored:
         if "crew" not in words:
             if not vehicle.unarmed:

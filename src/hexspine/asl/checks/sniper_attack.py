@@ -33,7 +33,7 @@ def _effect(faces: Faces) -> int:
     return min(faces[0], NO_EFFECT)
 
 
-def _sniper_dr(dice: Dice) -> int:
+def sniper_dr(dice: Dice) -> int:
     dice.prompt("1 or 2 is an effective attack (A14.3)")
     dr = dice.read(SNIPER, _effect)
     dice.tell("no effect (A14.3)" if dr == NO_EFFECT else "a {roll} is an effective attack (A14.3)")
@@ -41,7 +41,7 @@ def _sniper_dr(dice: Dice) -> int:
 
 
 def snipe_sniper(dice: Dice) -> tuple[bool, str]:
-    dr = _sniper_dr(dice)
+    dr = sniper_dr(dice)
     if dr == NO_EFFECT:
         return False, "unharmed"
     return True, silence(dice, "reduced" if dr == 1 else "pinned")
@@ -61,7 +61,7 @@ SNIPER_FATES = {
 
 def snipe_vehicle(dice: Dice, aim: str, crew: Crew | None) -> tuple[bool, Condition]:
     """`aim` is the unarmored `vehicle`, the `CE` crew of an AFV, or a `crew` with too little armor to be stunned."""
-    dr = _sniper_dr(dice)
+    dr = sniper_dr(dice)
     if dr == NO_EFFECT:
         return False, Condition()
     if aim == "crew":
@@ -80,7 +80,7 @@ def snipe_vehicle(dice: Dice, aim: str, crew: Crew | None) -> tuple[bool, Condit
 
 
 def snipe_units(dice: Dice, prey: Prey, nerve: Nerve) -> Sniped:
-    dr = _sniper_dr(dice)
+    dr = sniper_dr(dice)
     if dr == NO_EFFECT:
         return Sniped(False, hide_all(prey.units))
     if any(unit.status == "broken" for unit in prey.units):
@@ -103,7 +103,7 @@ def _attack(dice: Dice, dr: int, candidates: tuple[int, ...], prey: Prey) -> Str
     for mark, flag in sorted(zip(candidates, tied, strict=True), key=lambda pair: pair[0] != first):
         dice.about("the concealed stack" if mark == CONCEALED else mark)
         if mark == CONCEALED:
-            own = dr if mark == first else _sniper_dr(dice) if mark in watched else NO_EFFECT
+            own = dr if mark == first else sniper_dr(dice) if mark in watched else NO_EFFECT
             if own != NO_EFFECT:
                 hit, hidden = dice.call(_attack_concealed, own, prey)
                 leaders.update(hit)
@@ -150,7 +150,7 @@ def _who_is_hit(_: Faces, first: int, others: list[int]) -> str:
 
 
 def _hit_anew(dice: Dice, picked: bool, unit: Unit) -> Unit:
-    return _hit(dice, unit, _sniper_dr(dice)) if picked else unit
+    return _hit(dice, unit, sniper_dr(dice)) if picked else unit
 
 
 def _hit(dice: Dice, unit: Unit, dr: int) -> Unit:

@@ -131,12 +131,14 @@ def _replace_if_beyond_elr(dice: Dice, unit: Unit, margin: int, nerve: Nerve) ->
         return unit
     if underlined and counter.half:
         dice.tell("it failed by more than its ELR of 5: replace it with two broken half-squads (A19.13)")
+        dice.befall("split")
         return unit._replace(replaced=True)
     if counter.worse:
         dice.tell("it failed by more than its ELR: replace it with a broken {} (A19.13)", counter.worse.name)
         return unit._replace(counter=counter.worse, replaced=True)
     if not unit.fanatic:
         dice.tell("it failed by more than its ELR, and there is no worse unit: it is Disrupted (A19.12)")
+        dice.befall("disrupted")
     return unit
 
 
@@ -153,6 +155,7 @@ def heat_of_battle(dice: Dice, unit: Unit, was_broken: bool = False) -> Unit:
         dice.tell(
             "Final DR {}: " + ("he rallies and is heroic" if unit.is_leader else "place a hero") + " (A15.21)", final
         )
+        dice.befall("hero")
         if unit.is_leader:
             unit = unit.now("good order")
     if final <= 4:

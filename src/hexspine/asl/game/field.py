@@ -1,0 +1,41 @@
+"""A map as a game uses it: by the names of its hexes, with all that is worked out kept."""
+
+from collections.abc import Callable, Mapping
+from typing import TypeVar
+
+from hexspine.asl.map.lines import Conditions, Spot
+from hexspine.asl.map.model import Map
+from hexspine.asl.map.sight import seen_from
+
+T = TypeVar("T")
+
+
+class _Kept(dict[str, T]):
+    def __init__(self, work: Callable[[str], T]) -> None:
+        self._work = work
+
+    def __missing__(self, place: str) -> T:
+        return self.setdefault(place, self._work(place))
+
+
+class Field:
+    def __init__(self, board: Map, season: Conditions) -> None:
+        self.map, self.season = board, season
+        self.ground = {ground.name: ground for ground in board.hexes.values()}
+        self.hexes = {ground.name: place for place, ground in board.hexes.items()}
+        self.neighbors: Mapping[str, tuple[str, ...]] = {
+            name: tuple(board.hexes[near].name if near else "" for near in board.neighbors[place])
+            for name, place in self.hexes.items()
+        }
+        """Clockwise from the top, and empty off the map."""
+        self.ranges: Mapping[str, Mapping[str, int]] = _Kept(self._ranges)
+        self.sees: Mapping[str, Mapping[str, int]] = _Kept(self._sees)
+        """The hexes in LOS of each, its own too, with the hindrance of the terrain alone."""
+
+    def _ranges(self, place: str) -> Mapping[str, int]:
+        start = self.hexes[place]
+        return {name: start.range_to(end) for name, end in self.hexes.items()}
+
+    def _sees(self, place: str) -> Mapping[str, int]:
+        seen = seen_from(self.map, Spot(self.hexes[place]), self.season)
+        return {place: 0} | {self.map.hexes[end].name: hindrance for end, hindrance in seen.items()}

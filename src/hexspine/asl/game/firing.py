@@ -1,0 +1,96 @@
+"""Who is asked to fire, and when (A3.2, A3.4, A3.5, A8)."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from hexspine.asl.game import concealment, shots, volleys
+from hexspine.asl.game.orders import Offerings, piece_menu
+from hexspine.asl.game.table import AslTable
+from hexspine.core.menu import Menu, do
+from hexspine.core.table import Decision, Step
+
+FIRE: Offerings = {
+    "infantry": (volleys.offers, shots.offers),
+    "weapon": (volleys.offers, shots.offers),
+    "gun": (shots.offers,),
+    "vehicle": (shots.offers, volleys.offers),
+}
+
+
+def prep_fire(table: AslTable) -> Sequence[Step]:
+    return [FirePhase(table.attacker)]
+
+
+def final_fire(table: AslTable) -> Sequence[Step]:
+    return [FirePhase(table.defender)]
+
+
+def advancing_fire(table: AslTable) -> Sequence[Step]:
+    return [FirePhase(table.attacker)]
+
+
+_PROMPTS = {
+    "PFPh": ("Prep Fire: choose who fires. Whoever does cannot move this turn.", "A3.2"),
+    "DFPh": ("Final Fire: choose who fires.", "A8.4"),
+    "AFPh": ("Advancing Fire, at half firepower: choose who fires.", "A7.24"),
+}
+_DONE = {"done": do("End the phase", AslTable.leave)}
+
+
+@dataclass(frozen=True)
+class FirePhase(Decision):
+    stays = True
+
+    def menu(self, table: AslTable) -> Menu:
+        prompt, rule = _PROMPTS[table.phase]
+        return piece_menu(table, table.of[self.side], FIRE, prompt, _DONE, rule)
+
+
+def _not_at_this_unit(table: AslTable) -> None:
+    assert table.move
+    table.move.is_ignored = True
+    table.leave()
+
+
+def _not_this_phase(table: AslTable) -> None:
+    table.holds_fire = True
+    table.leave()
+
+
+_HOLDING = {
+    "hold": do("Hold fire", AslTable.leave),
+    "not this unit": do("Not at this unit", _not_at_this_unit),
+    "not this phase": do("Not this phase", _not_this_phase),
+}
+_AT_A_MOVER: Offerings = {kind: (*ways, concealment.offers_to_show) for kind, ways in FIRE.items()}
+
+
+@dataclass(frozen=True)
+class FirstFire(Decision):
+    """The defender's chance after an expenditure (A8.1)."""
+
+    stays = True
+
+    def menu(self, table: AslTable) -> Menu:
+        if not self._is_open(table):
+            return Menu("Nothing is left to fire at.", {})
+        assert table.move
+        place, sees = table.move.place, table.field.sees[table.move.place]
+        prompt = f"Defensive fire at the {table.named(table.movers())} in {place}?"
+        watching = [piece for piece in table.of[self.side] if piece.place in sees]
+        menu = piece_menu(table, watching, _AT_A_MOVER, prompt, _HOLDING, "A8.1")
+        return menu if len(menu.options) > len(_HOLDING) or self.is_secret(table) else Menu(prompt, {})
+
+    def _is_open(self, table: AslTable) -> bool:
+        return bool(table.move and not table.move.is_ignored and not table.holds_fire and table.movers())
+
+    def is_secret(self, table: AslTable) -> bool:
+        if not self._is_open(table):
+            return False
+        assert table.move
+        sees = table.field.sees[table.move.place]
+        return any(
+            piece.kind != "fortification"
+            and ("hidden" in piece.marks or ("concealed" in piece.marks and piece.place in sees))
+            for piece in table.of[self.side]
+        )

@@ -1,0 +1,66 @@
+"""The counters that a piece can carry, and when each comes off by itself."""
+
+from typing import NamedTuple
+
+EACH_PHASE = "any"
+
+
+class Mark(NamedTuple):
+    shown: str
+    """As players call it. One with no name is the program's own book-keeping."""
+    until: str = ""
+    """The phase at whose end it comes off. With none, some rule takes it off."""
+
+
+MARKS = {
+    # Any piece
+    "concealed": Mark("concealed"),
+    "hidden": Mark("hidden"),
+    "moving": Mark("moving", "MPh"),
+    "moved": Mark("moved", "CCPh"),
+    "done": Mark("", EACH_PHASE),
+    "TI": Mark("TI", "CCPh"),
+    # Fire
+    "fired": Mark("", "CCPh"),
+    "prep-fire": Mark("Prep Fire", "AFPh"),
+    "opportunity": Mark("Opportunity Fire", "AFPh"),
+    "bounding-fire": Mark("Bounding Fire", "AFPh"),
+    "first-fire": Mark("First Fire", "DFPh"),
+    "final-fire": Mark("Final Fire", "DFPh"),
+    "intensive-fire": Mark("Intensive Fire", "CCPh"),
+    "no-fire": Mark("No Fire", "CCPh"),
+    "malfunctioned": Mark("malfunctioned"),
+    # Infantry
+    "wounded": Mark("wounded"),
+    "fanatic": Mark("Fanatic"),
+    "DM": Mark("DM"),
+    "disrupted": Mark("Disrupted"),
+    "CX": Mark("CX"),
+    "encircled": Mark("encircled"),
+    "heroic": Mark("heroic"),
+    "hazardous": Mark("Hazardous Movement", EACH_PHASE),
+    "melee": Mark("Melee"),
+    "entrenched": Mark("in foxhole"),
+    "wire": Mark("on wire"),
+    # Guns
+    "emplaced": Mark("emplaced"),
+    "limbered": Mark("limbered"),
+    "low-ammo": Mark("Low Ammo"),
+    # Vehicles
+    "CE": Mark("CE"),
+    "started": Mark("", "MPh"),
+    "motion": Mark("Motion"),
+    "bogged": Mark("bogged"),
+    "immobilized": Mark("immobilized"),
+    "stunned": Mark("stunned", "CCPh"),
+    "stun-marker": Mark("Stun +1"),
+    "recalled": Mark("Recalled"),
+    "shocked": Mark("Shock"),
+    "unconfirmed-kill": Mark("Unconfirmed Kill"),
+    "abandoned": Mark("abandoned"),
+    "burning": Mark("burning"),
+}
+
+
+def ending_with(phase: str) -> frozenset[str]:
+    return frozenset(name for name, mark in MARKS.items() if mark.until in (phase, EACH_PHASE))

@@ -1,0 +1,57 @@
+"""Menus that start with a piece: tap it, and then say what it does."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+
+from hexspine.asl.game.pieces import Piece
+from hexspine.asl.game.table import AslTable
+from hexspine.core.errors import ForbiddenError, Refusal
+from hexspine.core.menu import Menu, Option, more, not_offered
+
+Offers = Iterator[tuple[str, Option] | Refusal]
+"""What a piece may do, by word; and where it may not, why."""
+Offering = Callable[[AslTable, Piece], Offers]
+Offerings = Mapping[str, Sequence[Offering]]
+"""By the kind of piece. Only the first offer is drawn until the piece is chosen, so put the cheapest first."""
+
+
+def piece_menu(
+    table: AslTable,
+    pieces: Sequence[Piece],
+    offerings: Offerings,
+    prompt: str,
+    others: Mapping[str, Option],
+    rule: str,
+) -> Menu:
+    """Those of the pieces that have something to do, and then the `others`. `rule` is that of the phase."""
+    options = {}
+    for piece in pieces:
+        ways = offerings.get(piece.kind, ())
+        if _has_any(table, piece, ways):
+            options[piece.id] = more(f"{piece.title} in {piece.place}", _what_it_does, piece, ways)
+    return Menu(prompt, options | dict(others), partial(_why_not, table, offerings, rule))
+
+
+def _has_any(table: AslTable, piece: Piece, ways: Sequence[Offering]) -> bool:
+    for way in ways:
+        for offer in way(table, piece):
+            if type(offer) is tuple:
+                return True
+    return False
+
+
+def _what_it_does(table: AslTable, piece: Piece, ways: Sequence[Offering]) -> Menu:
+    offers = [offer for way in ways for offer in way(table, piece)]
+    options = dict(offer for offer in offers if not isinstance(offer, Refusal))
+    return Menu(f"What does the {piece.title} in {piece.place} do?", options)
+
+
+def _why_not(table: AslTable, offerings: Offerings, rule: str, word: str) -> Option:
+    piece = table.pieces.get(word)
+    if piece is None or piece.side != table.actor:
+        raise not_offered(word)
+    for way in offerings.get(piece.kind, ()) if piece.place else ():
+        for offer in way(table, piece):
+            if isinstance(offer, Refusal):
+                raise ForbiddenError(f"{piece.title} in {piece.place}: {offer.reason}", offer.rule)
+    raise ForbiddenError(f"the {piece.title} has nothing that it can do now", rule)

@@ -1,0 +1,102 @@
+"""What is on the map: pieces, and the counters that are nobody's."""
+
+from dataclasses import dataclass, field
+from typing import Annotated, Literal, NamedTuple
+
+from pydantic import PlainSerializer
+
+from hexspine.asl.infantry.units import Status
+
+Kind = Literal["infantry", "weapon", "gun", "vehicle", "wreck", "dummy", "fortification", "unknown"]
+Words = Annotated[set[str], PlainSerializer(sorted)]
+"""No rule may turn on their order."""
+
+
+@dataclass(slots=True, eq=False)
+class Piece:
+    id: str
+    side: int
+    kind: Kind
+    """A `weapon` is a support weapon, light mortars included. A concealed stack is `unknown` to the enemy."""
+    name: str
+    """Such as 4-6-7, 9-1, LMG or wire, or a key of the scenario's `models`."""
+    size: str = ""
+    """Of infantry: squad, HS, crew, leader or hero."""
+    place: str = ""
+    """The name of its hex, if it is on the map."""
+    holder: str = ""
+    """The unit that carries or mans it, or the vehicle that tows it."""
+    status: Status = "good order"
+    """Of infantry, or of a vehicle's crew."""
+    marks: Words = field(default_factory=set)
+    facing: int = 0
+    """The hexspine that it points at, as `Hex.beside` counts."""
+    turret: int = 0
+    spent: float = 0
+    """MF or MP, in this Movement Phase."""
+    strength: int = 0
+    """A minefield's factors, or the squads that a foxhole holds."""
+    depleted: Words = field(default_factory=set)
+    """The ammunition that it has run out of."""
+    acquired: int = 0
+    acquired_at: str = ""
+    bore_sighted: str = ""
+
+    @property
+    def is_secret(self) -> bool:
+        return "concealed" in self.marks or "hidden" in self.marks
+
+    @property
+    def is_unbroken(self) -> bool:
+        return self.status != "broken"
+
+    @property
+    def is_good_order(self) -> bool:
+        """A pinned unit is still in Good Order (A.7)."""
+        return self.status in ("good order", "pinned") and "melee" not in self.marks
+
+    @property
+    def half_squads(self) -> int:
+        return 2 if self.size == "squad" else int(self.size in ("HS", "crew"))
+
+    @property
+    def title(self) -> str:
+        if self.size in ("HS", "crew"):
+            return f"{self.name} {self.size}"
+        return "concealed stack" if self.kind == "unknown" else self.name
+
+
+class Smoke(NamedTuple):
+    place: str
+    hindrance: int
+    kind: str
+    """smoke, dispersed smoke, WP, dispersed WP or grenade smoke."""
+    side: int
+
+
+class Sniper(NamedTuple):
+    san: int = 0
+    place: str = ""
+    is_pinned: bool = False
+
+
+@dataclass(slots=True)
+class Move:
+    """The move in hand. All of it is public; those who move have the mark `moving`."""
+
+    place: str
+    came_from: str = ""
+    """The hex just left, until the mover spends more where it is."""
+    spent: float = 0
+    spent_here: float = 0
+    """In this Location, which caps each firer's shots (A8.14, C6.17)."""
+    path: list[tuple[str, float]] = field(default_factory=list)
+    """Each expenditure, with the hex that it was made in."""
+    shots: dict[str, int] = field(default_factory=dict)
+    """By each firer, at this Location."""
+    is_assault: bool = False
+    is_hazardous: bool = False
+    by_road: bool = False
+    """It entered this hex at the road rate."""
+    is_ignored: bool = False
+    """The defender has said that he will not fire at this unit."""

@@ -1,0 +1,40 @@
+"""What follows each expenditure of MF or MP: lost concealment, Residual FP, and the defender's fire (A8.1)."""
+
+from hexspine.asl.game import concealment, residual
+from hexspine.asl.game.firing import FirstFire
+from hexspine.asl.game.pieces import Move, Piece
+from hexspine.asl.game.table import AslTable
+
+
+def begin_move(table: AslTable, pieces: list[Piece]) -> Move:
+    table.move = Move(pieces[0].place)
+    for piece in pieces:
+        piece.marks |= {"moving", "moved", "done"}
+        for held in table.held_by(piece):
+            held.marks.add("moving")
+    return table.move
+
+
+def end_move(table: AslTable) -> None:
+    for piece in table.movers():
+        piece.marks.discard("moving")
+    table.move = None
+
+
+def spend(table: AslTable, cost: float, place: str = "") -> None:
+    """The movers pay this, to enter `place` or else where they are. Steps pushed afterward come before its own."""
+    move = table.move
+    assert move
+    movers = [piece for piece in table.movers() if not piece.holder]
+    move.came_from = move.place if place else ""
+    if place:
+        for piece in movers:
+            table.put(piece, place)
+        move.place, move.spent_here, move.shots = place, 0, {}
+    for piece in movers:
+        piece.spent += cost
+    move.path.append((move.place, cost))
+    move.spent += cost
+    move.spent_here += cost
+    concealment.after_spending(table)
+    table.then(residual.ResidualAttack(), FirstFire(table.defender))

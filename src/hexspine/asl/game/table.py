@@ -1,0 +1,174 @@
+"""The position of a game of ASL."""
+
+from bisect import insort
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any, Self
+
+from hexspine.asl.charts import Charts
+from hexspine.asl.game.field import Field
+from hexspine.asl.game.pieces import Kind, Move, Piece, Smoke, Sniper
+from hexspine.asl.infantry.listing import Listed
+from hexspine.asl.infantry.units import Counter, Unit, unit_of
+from hexspine.asl.map.sight import through_smoke
+from hexspine.core.ruling import Remarks
+from hexspine.core.scene import Scene
+from hexspine.core.table import Decision, Table
+
+if TYPE_CHECKING:
+    from hexspine.asl.game.scenario import AslScenario
+
+BLOCKING_HINDRANCE = 6
+_ID = attrgetter("id")
+
+
+@dataclass(eq=False)
+class AslTable(Table):
+    turn: int = 0
+    attacker: int = 0
+    phase: str = "setup"
+    """Or its short name, such as PFPh."""
+    pieces: dict[str, Piece] = field(default_factory=dict)
+    """All that are in play, or yet to enter."""
+    made: tuple[int, int] = (0, 0)
+    """How many pieces each side has had, which gives the next one's id."""
+    move: Move | None = None
+    holds_fire: bool = False
+    """The defender has said that he will not fire in this Movement Phase."""
+    smoke: list[Smoke] = field(default_factory=list)
+    snipers: list[Sniper] = field(default_factory=lambda: [Sniper(), Sniper()])
+    residual: dict[str, float] = field(default_factory=dict)
+
+    def attach(self, scenario: Any) -> Self:
+        super().attach(scenario)
+        self.scenario: AslScenario
+        self.field: Field = scenario.field
+        self.charts: Charts = scenario.rules.book
+        self.of: tuple[list[Piece], list[Piece]] = ([], [])
+        """Each side's pieces on the map, in the order of their ids."""
+        self.stacks: tuple[dict[str, list[Piece]], dict[str, list[Piece]]] = ({}, {})
+        """The same by hex. Only `put` changes these."""
+        for piece in self.pieces.values():
+            self._list(piece)
+        return self
+
+    def _list(self, piece: Piece) -> None:
+        if piece.place:
+            insort(self.of[piece.side], piece, key=_ID)
+            insort(self.stacks[piece.side].setdefault(piece.place, []), piece, key=_ID)
+
+    def _unlist(self, piece: Piece) -> None:
+        if piece.place:
+            self.of[piece.side].remove(piece)
+            stacks = self.stacks[piece.side]
+            stacks[piece.place].remove(piece)
+            if not stacks[piece.place]:
+                del stacks[piece.place]
+
+    @property
+    def defender(self) -> int:
+        return 1 - self.attacker
+
+    def add(self, side: int, kind: Kind, name: str, size: str = "", place: str = "") -> Piece:
+        self.made = (self.made[0] + 1 - side, self.made[1] + side)
+        piece = Piece(f"{'ab'[side]}.{self.made[side]:02}", side, kind, name, size, place)
+        self.pieces[piece.id] = piece
+        self._list(piece)
+        return piece
+
+    def put(self, piece: Piece, place: str) -> None:
+        """Move a piece, with all that it holds."""
+        for each in (piece, *self.held_by(piece)):
+            self._unlist(each)
+            each.place = place
+            self._list(each)
+
+    def remove(self, piece: Piece) -> None:
+        """Take a piece out of play. What it held stays where it is."""
+        for held in self.held_by(piece):
+            held.holder = ""
+        self._unlist(piece)
+        del self.pieces[piece.id]
+
+    def stack(self, place: str, side: int) -> Sequence[Piece]:
+        """All that a side has in a hex, secret or not."""
+        return self.stacks[side].get(place, ())
+
+    def held_by(self, piece: Piece) -> list[Piece]:
+        beside = self.stack(piece.place, piece.side) if piece.place else self.pieces.values()
+        return [each for each in beside if each.holder == piece.id]
+
+    def known(self, place: str, side: int) -> list[Piece]:
+        """The pieces of a side in a hex that its enemy can name."""
+        return [piece for piece in self.stack(place, side) if not piece.is_secret]
+
+    def shows_concealed(self, place: str, side: int) -> bool:
+        """Whether the enemy sees a "?" of this side's in the hex."""
+        return any("concealed" in piece.marks for piece in self.stack(place, side))
+
+    def movers(self) -> list[Piece]:
+        stack = self.stack(self.move.place, self.attacker) if self.move else ()
+        return [piece for piece in stack if "moving" in piece.marks]
+
+    def counter(self, piece: Piece) -> Counter:
+        """What is printed on an infantry unit."""
+        counters, key = self.scenario.counters, (piece.side, piece.name, piece.size)
+        if key not in counters:
+            listed = Listed(piece.name, frozenset({piece.size} & {"squad", "HS", "crew"}))
+            counters[key] = unit_of(listed, self.scenario.forces[piece.side].nation, self.charts, Remarks()).counter
+        return counters[key]
+
+    def unit(self, piece: Piece) -> Unit:
+        """An infantry unit as the referee's rules take it."""
+        return Unit(self.counter(piece), piece.status, "wounded" in piece.marks, "fanatic" in piece.marks)
+
+    def hindrance(self, start: str, end: str) -> int | None:
+        """The whole hindrance to fire from one hex to another, or None if there is no LOS (A6, A24.2, B.10)."""
+        total = self.field.sees[start].get(end)
+        if total is None or not self.smoke:
+            return total
+        hexes = self.field.hexes
+        total += through_smoke(self.field.map, hexes[start], hexes[end], self._smoke_by_hex(), self.field.season)
+        return total if total < BLOCKING_HINDRANCE or start == end else None
+
+    def _smoke_by_hex(self) -> Mapping[Any, int]:
+        found: dict[Any, int] = {}
+        for smoke in self.smoke:
+            place = self.field.hexes[smoke.place]
+            found[place] = min(3, found.get(place, 0) + smoke.hindrance)
+        return found
+
+    def named(self, pieces: Sequence[Piece]) -> str:
+        """Pieces of one side as both may read of them."""
+        names = [piece.title for piece in pieces if not piece.is_secret and piece.kind != "unknown"]
+        names += ["concealed stack"] * any("concealed" in piece.marks for piece in pieces)
+        return f"{self.scenario.sides[pieces[0].side]} {', '.join(names)}"
+
+    def has_secrets(self, side: int) -> bool:
+        return any(piece.is_secret and piece.kind != "fortification" for piece in self.of[side])
+
+    def seen_by(self, side: int) -> Self:
+        seen = self.copy()
+        seen.steps = [seen.steps[-1] if self.actor == side else Decision(1 - side)] * (not self.result)
+        seen.made = (self.made[0] * (1 - side), self.made[1] * side)
+        if seen.move and side == self.attacker:
+            seen.move.shots = {}
+        unknown: dict[str, Piece] = {}
+        for piece in list(seen.pieces.values()):
+            if piece.side == side or self.result:
+                continue
+            piece.bore_sighted = ""
+            if piece.is_secret or not piece.place:
+                del seen.pieces[piece.id]
+            if "concealed" in piece.marks and piece.place:
+                marks = piece.marks & {"concealed", "moving"}
+                word = f"?{piece.place}{'.moving' * ('moving' in marks)}"
+                unknown[word] = Piece(word, piece.side, "unknown", "?", place=piece.place, marks=marks)
+        seen.pieces |= sorted(unknown.items())
+        return seen.attach(self.scenario)
+
+    def scene(self, side: int | None) -> Scene:
+        from hexspine.asl.game.drawing import scene_of
+
+        return scene_of(self, side)

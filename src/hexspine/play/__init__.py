@@ -1,0 +1,1 @@
+"""Whole games: players, matches, saved games and batches. It knows only the game interface."""

@@ -1,0 +1,42 @@
+"""Finds a scenario: one of ours, one that the user has imported, or a file."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from hexspine import files
+from hexspine.core.errors import MalformedError
+from hexspine.core.ruleset import RuleSet
+from hexspine.core.table import Scenario
+from hexspine.core.words import fold, quoted, suggestion
+from hexspine.rule_sets import GAMES, game, load, rule_set
+
+MAX_SCENARIO_BYTES = 200_000
+
+
+def _own() -> dict[str, Path]:
+    folders = [folder for name in GAMES if (folder := game(name).scenarios)]
+    return {path.stem: path for folder in folders for path in sorted(folder.glob("*.toml"))}
+
+
+def own_scenarios() -> list[str]:
+    return list(_own())
+
+
+def find_scenario(given: str, rules: RuleSet[Any] | None = None) -> Scenario:
+    own = {fold(name): path for name, path in _own().items()}
+    path = Path(given) if given.lower().endswith(".toml") else own.get(fold(given))
+    if path is None:
+        raise MalformedError(f"scenario: {quoted(given)} is not known.{suggestion(given, own_scenarios())}")
+    return read_scenario(files.parse_toml(files.read_text(path, MAX_SCENARIO_BYTES), str(path)), str(path), rules)
+
+
+def read_scenario(fields: Mapping[str, Any], source: str, rules: RuleSet[Any] | None = None) -> Scenario:
+    name = fold(str(fields.get("game")))
+    if name not in GAMES or not game(name).scenario:
+        raise MalformedError(f"{source}: game: must be one of {', '.join(GAMES)}")
+    try:
+        scenario: Scenario = load(game(name).scenario)(fields, rules or rule_set(name))
+    except MalformedError as error:
+        raise MalformedError(f"{source}: {error}") from None
+    return scenario

@@ -1,0 +1,122 @@
+"""Sets up a position of ASL in a few words, and plays orders on it with dice that the test chooses."""
+
+from functools import cache
+
+import pytest
+
+from hexspine.asl.game.field import Field
+from hexspine.asl.game.pieces import Sniper
+from hexspine.asl.game.scenario import AslScenario, Force
+from hexspine.asl.game.sequence import PHASES, EndOfTurn, Phase
+from hexspine.asl.game.table import AslTable
+from hexspine.asl.infantry.listing import read_stack, starts_with_unit
+from hexspine.asl.map.library import find_map
+from hexspine.asl.map.lines import Conditions
+from hexspine.asl.map.text import read_map
+from hexspine.asl.pieces.library import find_piece
+from hexspine.asl.pieces.model import Vehicle
+from hexspine.core.cup import TellingCup
+from hexspine.core.errors import ForbiddenError
+from hexspine.core.menu import Menu
+from hexspine.core.table import Briefing
+from hexspine.files import parse_toml
+from hexspine.rule_sets import rule_set
+
+FACINGS = ("NE", "E", "SE", "SW", "W", "NW")
+FORTIFICATIONS = ("foxhole", "wire", "A-P mines", "A-T mines")
+
+
+@cache
+def field_of(board):
+    """A map by its name, or the lines of one with 17 columns and 10 rows. With none it is all Open Ground."""
+    if board and "=" not in board:
+        return Field(find_map(board), Conditions())
+    text = f'format = 1\nname = "test"\nsize = "17 x 10"\n{board}'
+    return Field(read_map(parse_toml(text, "test"), "test"), Conditions())
+
+
+class Position(AslScenario):
+    """Each side maps a hex to its pieces, such as "4-6-7 +concealed, LMG, 9-1 +broken" or "PaK 38 +E".
+
+    A weapon or Gun is held by the unit before it. After a + comes a mark, a status, a facing or a strength.
+    """
+
+    def __init__(self, germans, russians, phase="RPh", attacker=0, board="", turns=1, sans=(0, 0), date="1943-07"):
+        super().__init__()
+        self.name = self.title = "test"
+        self.sides, self.briefing, self.rules = ("German", "Russian"), (), rule_set("asl")
+        self.field, self.date, self.turns, self.first = field_of(board), date, turns, attacker
+        self.forces = (Force("german", 3, sans[0], "west"), Force("russian", 3, sans[1], "east"))
+        self._stacks, self._phase = (germans, russians), phase
+
+    def begin(self):
+        table = AslTable(turn=1, attacker=self.first, phase=self._phase).attach(self)
+        table.snipers = [Sniper(force.san, "I5" if force.san else "") for force in self.forces]
+        for side, stacks in enumerate(self._stacks):
+            for place, entries in stacks.items():
+                holder = None
+                for entry in entries.split(","):
+                    holder = self._add(table, side, place, holder, *(word.strip() for word in entry.split(" +")))
+        phases = list(PHASES)
+        table.then(Briefing(self.first), *map(Phase, phases[phases.index(self._phase) :]), EndOfTurn())
+        return table
+
+    def _add(self, table, side, place, holder, name, *words):
+        if name in FORTIFICATIONS:
+            kind = "fortification"
+        elif starts_with_unit(name) and not name.startswith(("ATR", "BAZ", "PSK", "PIAT")):
+            kind = "dummy" if name == "dummy" else "weapon" if read_stack(name)[0].is_weapon else "infantry"
+        else:
+            model = find_piece(name)
+            name, self.models[model.title] = model.title, model
+            kind = "vehicle" if isinstance(model, Vehicle) else "weapon" if model.is_support_weapon else "gun"
+        piece = table.add(side, kind, name, place=place)
+        piece.size = table.counter(piece).size if kind == "infantry" else ""
+        if kind in ("weapon", "gun") and holder:
+            piece.holder, piece.marks = holder.id, holder.marks & {"concealed", "hidden"}
+        for word in words:
+            if word in FACINGS:
+                piece.facing = piece.turret = FACINGS.index(word)
+            elif word in ("pinned", "broken", "berserk"):
+                piece.status = word
+            elif word.isdigit():
+                piece.strength = int(word)
+            else:
+                piece.marks.add(word)
+        return holder if kind in ("weapon", "gun") else piece
+
+
+class Game:
+    """The German pieces are a.01, a.02 and so on, as listed, and the Russian ones b.01."""
+
+    def __init__(self, *args, dice=(), **kwargs):
+        self.scenario = Position(*args, **kwargs)
+        self.table, self.record = self.scenario.begin(), []
+        self.give("begin", dice=dice)
+
+    def __getitem__(self, word):
+        return self.table.pieces[word]
+
+    def give(self, *order, dice=()):
+        """The dice must be just those that the order, and all that follows from it, rolls."""
+        option, cup = self.table.follow(order)[0], TellingCup(dice)
+        assert not isinstance(option, Menu), f"{option.prompt} {list(option.options)}"
+        self.table.carry_out(option, cup)
+        self.record += cup.lines
+        assert not cup.left, f"unused dice {cup.left} after {self.told()}"
+
+    def options(self, *words):
+        return list(self.table.follow(words)[0].options)
+
+    def refusal(self, *words):
+        with pytest.raises(ForbiddenError) as caught:
+            self.table.follow(words)
+        return caught.value.refusal
+
+    def odds(self, *order):
+        seen = self.table.seen_by(self.table.actor)
+        option = seen.follow(order)[0]
+        return option.odds(seen, *option.args)
+
+    def told(self, side=None):
+        return "\n".join(line.text for line in self.record if side is None or line.only in (None, side))
