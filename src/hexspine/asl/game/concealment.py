@@ -99,10 +99,9 @@ def offers_to_show(table: AslTable, piece: Piece) -> Offers:
     move = table.move
     if not (move and piece.is_secret and can_watch(piece) and _exposes(table)):
         return
-    is_seen = (
-        table.field.ranges[move.place][piece.place] <= NEAR and table.hindrance(piece.place, move.place) is not None
-    )
-    if is_seen and any(mover.is_secret for mover in table.movers()):
+    if table.field.ranges[move.place][piece.place] > NEAR or table.hindrance(piece.place, move.place) is None:
+        return
+    if any(mover.is_secret for mover in table.movers()):
         yield "show", do('Show itself for a moment, to take away the mover\'s "?"', _show, piece)
 
 
