@@ -11,6 +11,7 @@ from hexspine.vasl.cells import Row, match, misread, overridden, read_cell
 from hexspine.vasl.weapon import footnote
 
 _FACINGS = ("front", "side", "rear")
+_FASTEST_TRACKS = 24
 _FACTOR = r"(?:0|[1-9]\d?|★)T?"
 
 
@@ -41,12 +42,43 @@ def read_vehicle_row(row: Row, name: str, nation: Nation, vehicle_type: str) -> 
         "gun": gun,
         "notes": notes,
     }
-    return read_vehicle(fields)
+    return read_vehicle(fields | _read_movement(row, vehicle_type) | {"machine_guns": _read_machine_guns(row)})
 
 
 def read_blank_vehicle(row: Row) -> dict[str, Any]:
     """All that a blank counter may show is an open top."""
     return {"open_topped": True} if row.is_ticked("ot") else {}
+
+
+def _read_movement(row: Row, vehicle_type: str) -> dict[str, Any]:
+    listed, drawn = row.cell("mp"), row.cell("mp", "mp")
+    points = match("mp", drawn.text, r"(?:([1-9]\d?)(?:[.,]0+)?(?:\^\w+\^)?|RFNM)?", "an MP allotment")[1]
+    # An aerosan moves only on snow.
+    if not points or listed.text.endswith("s^"):
+        return {}
+    if listed.text.endswith("t^") or vehicle_type.endswith("tr"):
+        gear = "truck"
+    elif "ht" in vehicle_type:
+        gear = "halftrack"
+    else:
+        is_car = "AC" in vehicle_type or (vehicle_type == "SC" and int(points) > _FASTEST_TRACKS)
+        gear = "armored car" if is_car else "fully tracked"
+    pressure = match("gp", row.cell("gp", "gp").text, "[LNH]?", "a ground pressure")[0].upper()
+    return {
+        "movement_points": int(points),
+        "running_gear": gear,
+        "ground_pressure": {"L": "low", "H": "high"}.get(pressure, "normal"),
+        "unreliable": listed.has("b") or drawn.has("b"),
+    }
+
+
+def _read_machine_guns(row: Row) -> str:
+    """Without rear MGs, or optional ones that the counter does not show."""
+    cells = [row.cell(column).text for column in ("bmg", "cmg", "aamg")]
+    if "mgs" in row.overrides:
+        cells = row.cell("mgs", "mgs").text.split("/")
+    found = [re.match(r" *([1-9]\d?)", cell) for cell in [*cells, "", ""][:3]]
+    return "/".join(each[1] if each else "-" for each in found).removesuffix("/-") if any(found) else ""
 
 
 def _read_armor(row: Row) -> dict[str, Any]:

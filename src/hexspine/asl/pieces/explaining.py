@@ -226,6 +226,17 @@ def vehicle_meanings(vehicle: Vehicle) -> Iterator[Meaning]:
         yield Meaning(f"morale {vehicle.morale}", "the morale of its crew", "D5.1")
     if vehicle.towing is not None:
         yield Meaning(f"T{vehicle.towing}", f"it can tow a Gun with an M# of {vehicle.towing} or more", "C10.1")
+    if points := vehicle.movement_points:
+        yield Meaning(f"{points} MP", f"its Movement Points, spent at the {vehicle.running_gear} rates", "D1.1")
+    if vehicle.unreliable:
+        yield Meaning("red MP", "it may be immobilized each time that it starts", "D2.51")
+    if vehicle.ground_pressure != "normal":
+        often = "less" if vehicle.ground_pressure == "low" else "more"
+        yield Meaning(f"{vehicle.ground_pressure} GP", f"by its ground pressure, it bogs {often} often", "D1.4")
+    if vehicle.machine_guns:
+        mounts = zip(("bow", "coaxial", "anti-aircraft"), vehicle.machine_guns.split("/"), strict=False)
+        says = ", ".join(f"{mount} {firepower}" for mount, firepower in mounts if firepower != "-")
+        yield Meaning(vehicle.machine_guns, f"the firepower of its machine guns: {says or 'none'}", "D1.8")
     for note in vehicle.notes:
         yield Meaning("note", note, "C2.9")
 

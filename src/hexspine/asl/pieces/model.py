@@ -32,6 +32,7 @@ Mark = Annotated[
     Spelled(),
 ]
 Facing = Annotated[Literal["front", "side", "rear"], Spelled()]
+RunningGear = Annotated[Literal["fully tracked", "halftrack", "armored car", "truck"], Spelled()]
 
 Depletion = int | Literal["unlimited"]
 """A Depletion Number (C8.9). 0 means that there is no such ammunition."""
@@ -74,6 +75,13 @@ def _read_turret(given: object) -> str:
     facings = re.sub("[^FSR]", "", text)
     if not re.fullmatch(r"([-+][FSR]{1,3}(/?[-+][FSR]{1,3})*)?", text) or len(set(facings)) < len(facings):
         raise ValueError(f"{quoted(given)} is not turret armor. Write + or - before F, S and R, such as -F/+SR.")
+    return text
+
+
+def _read_machine_guns(given: object) -> str:
+    text = str(given).replace(" ", "").replace("−", "-")
+    if not re.fullmatch(r"(?:(?:-|[1-9]\d?)(?:/(?:-|[1-9]\d?)){1,2})?", text):
+        raise ValueError(f"{quoted(given)} is not machine guns. Write bow, coaxial and any AAMG, such as 3/5 or -/4/2.")
     return text
 
 
@@ -204,6 +212,13 @@ class Vehicle(Record):
     burns_easily: bool = Field(False, description="The CS# is red (D5.7)")
     unarmed: bool = Field(False, description="It has a driver and no crew, as a lower-case cs# shows (D5.6)")
     towing: int | None = Field(None, ge=-6, le=15, description="The T#")
+    movement_points: int | None = Field(None, ge=1, le=60, description="Its MP allotment")
+    running_gear: RunningGear = Field("fully tracked", description="Its movement type (D1.1)")
+    ground_pressure: Annotated[Literal["low", "normal", "high"], Spelled()] = Field("normal", description="For Bog")
+    unreliable: bool = Field(False, description="The MP allotment is red (D2.51)")
+    machine_guns: Annotated[str, BeforeValidator(_read_machine_guns)] = Field(
+        "", description="The firepower of its bow, coaxial and anti-aircraft MG, such as 3/5 or -/4/2"
+    )
     gun: Gun | None = Field(None, description="Its main armament, if that fires on the To Hit Table")
     notes: Notes = Field((), description="What its counter or listing says that hexspine does not apply")
 
@@ -214,6 +229,10 @@ class Vehicle(Record):
     @property
     def title(self) -> str:
         return self.name or (f"{self.armor} AFV" if self.is_armored else "unarmored vehicle")
+
+    @property
+    def is_tracked(self) -> bool:
+        return self.running_gear in ("fully tracked", "halftrack")
 
     def hull_armor(self, facing: Facing) -> int | None:
         """The Armor Factor, or None where there is no armor."""
