@@ -69,12 +69,13 @@ TargetWord = Annotated[
     Literal[
         "moving", "non-stopped", "motion", "stopped", "unmoved", "concealed", "HD", "BU", "CE", "assault-move",
         "dashing", "hazardous", "encircled", "unemplaced", "outside-arc", "cavalry", "motorcyclist", "fording",
-        "flamethrower", "FFMO", "FFNAM", "woods-building",
+        "flamethrower", "FFMO", "FFNAM", "woods-building", "beside-AFV",
     ],
     Spelled(
         {
             "buttoned up": "BU", "crew exposed": "CE", "hull down": "HD", "assault movement": "assault-move",
             "hidden": "concealed", "dash": "dashing", "FT": "flamethrower", "moved": "moving",
+            "wreck": "beside-AFV",
         }
     ),
 ]  # fmt: skip

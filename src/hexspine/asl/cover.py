@@ -61,7 +61,9 @@ def cover_of(
     options.append((hexside, attack.hexside or "", "B9.3"))
     if target.kind == "gun" and _is_emplaced(attack, location, remarks):
         options.append((EMPLACEMENT, "emplaced", "C11.2"))
-    if target.kind != "vehicle" and vehicle and vehicle.is_armored:
+    if target.kind != "vehicle" and "beside-AFV" in attack.target:
+        options.append((1, "beside an AFV or wreck", "D9.3"))
+    elif target.kind != "vehicle" and vehicle and vehicle.is_armored:
         if attack.target_moves:
             remarks.note("Infantry get no TEM from a moving AFV, except in Armored Assault (D9.31): then add drm 1.")
         else:

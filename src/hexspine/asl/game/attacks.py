@@ -1,0 +1,301 @@
+"""The bridge from a position to the referee's `asl.fire` and `asl.shot`, and back to the pieces.
+
+The dice are rolled against what the firer knows to be in the hex. The same rolls are then read against everyone else
+there, and leave no trace of a secret occupant whom they do not affect.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from hexspine.asl.fire.procedure import Effect, Volley, Volleyed, open_fire
+from hexspine.asl.fire.question import Fire
+from hexspine.asl.fire.upkeep import Exposed
+from hexspine.asl.game import casualties, concealment, snipers
+from hexspine.asl.game.pieces import Piece
+from hexspine.asl.game.table import AslTable
+from hexspine.asl.game.targeting import Party, exposed_to, is_first_fire, line_facts, parties_of, target_facts
+from hexspine.asl.location import Occupants, Setting, untouched
+from hexspine.asl.ordnance.procedure import Fired, Round
+from hexspine.asl.ordnance.question import Shot
+from hexspine.asl.ordnance.upkeep import read_upkeep, upkeep_in_words
+from hexspine.asl.pieces.model import Gun, Vehicle
+from hexspine.asl.rolls import IFT, TO_HIT
+from hexspine.core.answer import Answer
+from hexspine.core.answering import answer
+from hexspine.core.dice import Args, Dice, Faces, R, Roll
+from hexspine.core.errors import ForbiddenError, MalformedError
+from hexspine.core.ruling import Ruling
+
+MOST_KEPT = 4_000
+_FIRE_PHASES = ("PFPh", "MPh", "DFPh", "AFPh")
+_UNSAID = ("column", "rate_of_fire", "breakdown", "residual")
+"""Numbers that the rolls themselves tell of, when they matter."""
+
+Rolls = Sequence[tuple[Roll, Faces]]
+
+
+class Attack(NamedTuple):
+    question: type[Fire] | type[Shot]
+    side: int
+    """Whose attack it is."""
+    starts: tuple[str, ...]
+    """The hexes that it comes from. Mines and the like have none."""
+    place: str
+    fields: Mapping[str, Any]
+    """The firer's. They overrule what the position says, but `target` adds to its words."""
+    pieces: Sequence[Piece] | None = None
+    """Whom it is aimed at, if not all who are exposed in the hex."""
+
+
+class Ruled(NamedTuple):
+    question: Fire | Shot
+    ruling: Ruling
+
+
+def _parties(table: AslTable, attack: Attack) -> list[Party]:
+    side, pieces = attack.side, attack.pieces
+    if pieces is None:
+        pieces = exposed_to(table, side, attack.starts[0] if attack.starts else "", attack.place)
+    if attack.question is Fire and "weapon" not in attack.fields:
+        pieces = [piece for piece in pieces if piece.kind != "gun" or piece.holder]
+    return parties_of(table, side, pieces)
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Gun | Vehicle):
+        return id(value)
+    if isinstance(value, dict):
+        return tuple([(name, _plain(each)) for name, each in value.items()])
+    if type(value) in (tuple, list):
+        return tuple(map(_plain, value))
+    return frozenset(value) if isinstance(value, set) else value
+
+
+def _rule_on(table: AslTable, attack: Attack, party: Party) -> Ruled:
+    scenario, given = table.scenario, attack.fields
+    gun = given.get("gun")
+    gun = gun.gun if isinstance(gun, Vehicle) else gun
+    fields = target_facts(table, party, attack.place, attack.starts, isinstance(gun, Gun) and gun.kind == "MTR")
+    words = fields["target"].union(given.get("target", ()))
+    phase = "DFF" if is_first_fire(table, attack.side) else table.phase if table.phase in _FIRE_PHASES else "PFPh"
+    fields |= {"phase": phase, "date": scenario.date}
+    if attack.question is Fire:
+        fields["nation"] = scenario.forces[attack.side].nation
+    if attack.starts:
+        fields |= line_facts(table, attack.starts[0], attack.place)
+    fields |= {**given, "target": words}
+    kept = scenario.kept.setdefault("rulings", {})
+    key = (attack.question, _plain(fields))
+    if key not in kept:
+        if len(kept) >= MOST_KEPT:
+            kept.clear()
+        question = attack.question.model_validate(fields)
+        kept[key] = Ruled(question, question.ruling(table.charts))
+    found: Ruled = kept[key]
+    return found
+
+
+def ruled(table: AslTable, attack: Attack) -> Ruled:
+    """The referee's question and ruling, from public facts. Raises ForbiddenError."""
+    return _rule_on(table, attack, _parties(table, attack)[0])
+
+
+def odds(table: AslTable, attack: Attack) -> Answer:
+    name = "asl.fire" if attack.question is Fire else "asl.shot"
+    found = answer(name, ruled(table, attack).question, table.scenario.rules)
+    found.notes[:] = [note for note in found.notes if not note.startswith("Made no difference")]
+    if table.scenario.is_strict and attack.starts:
+        found.notes.append("These odds take the line of sight to be clear. It is traced once you fire (A6.11).")
+    return found
+
+
+def is_blocked(table: AslTable, attack: Attack) -> bool:
+    return any(table.hindrance(start, attack.place) is None for start in attack.starts)
+
+
+def resolve(table: AslTable, attack: Attack, cause: str) -> Any:
+    """Roll the attack, and apply it to all in the hex. Its firers are the caller's, who gets a Volleyed or a Fired.
+
+    Afterward `table.cup.rolls` and `befallen` are those of the roll that was made against the first party.
+    """
+    first, *others = _parties(table, attack)
+    if is_blocked(table, attack):
+        return _waste(table, attack, first)
+    if table.scenario.is_strict and attack.starts and "hindrance" not in attack.fields:
+        hindrance = table.hindrance(attack.starts[0], attack.place)
+        attack = attack._replace(fields={**attack.fields, "hindrance": hindrance})
+    ruling = _rule_on(table, attack, first).ruling
+    rule, (plan, _, setting) = ruling.trials[0].rule, ruling.trials[0].args
+    later = _readings(table, attack, plan, others)
+    _say_numbers(table, ruling)
+    result = table.roll(rule, plan, _occupants(table, first), setting, subjects=_subjects(ruling, first))
+    rolls, befallen = list(table.cup.rolls), table.cup.befallen
+    _apply(table, attack, first, plan, result, cause)
+    shared = rolls[: max((at + 1 for at, (roll, _) in enumerate(rolls) if roll == IFT), default=len(rolls))]
+    for party, reading in later:
+        _read_again(table, attack, party, reading, result, shared, cause)
+    table.cup.rolls, table.cup.befallen = rolls, befallen
+    return result
+
+
+def attack_with(
+    table: AslTable, side: int, place: str, pieces: Sequence[Piece] | None, cause: str, **fields: Any
+) -> Volleyed:
+    """An attack of `side`'s on the IFT with no line of fire: mines, a placed DC, an overrun or Residual FP."""
+    result: Volleyed = resolve(table, Attack(Fire, side, (), place, fields, pieces), cause)
+    return result
+
+
+def _readings(table: AslTable, attack: Attack, plan: Any, parties: list[Party]) -> list[tuple[Party, Ruling]]:
+    """The ruling against each further party that the attack can reach."""
+    if parties and attack.question is Shot and (aim := plan[0].aim):
+        parties = parties * (aim.target_type != "vehicle")
+        attack = attack._replace(
+            fields={**attack.fields, "target_type": aim.target_type, "ammo": [each.ammo for each in plan]}
+        )
+    readings = []
+    for party in parties:
+        try:
+            readings.append((party, _rule_on(table, attack, party).ruling))
+        except (ForbiddenError, MalformedError):
+            continue
+    return readings
+
+
+def _occupants(table: AslTable, party: Party) -> Occupants:
+    vehicle = casualties.condition_of(party.vehicle) if party.vehicle else None
+    gun = party.gun and ("malfunctioned" if "malfunctioned" in party.gun.marks else "working")
+    return Occupants(vehicle, gun, tuple(map(table.unit, party.units)) or (None,) * (not vehicle))
+
+
+def _subjects(ruling: Ruling, party: Party) -> Mapping[int | str, str]:
+    return {**ruling.subjects, **casualties.subjects_of(party.units)}
+
+
+def _say_numbers(table: AslTable, ruling: Ruling) -> None:
+    if table.cup.listening:
+        for name, number in ruling.numbers.items():
+            if number.steps and not number.minor and not name.endswith(_UNSAID):
+                steps = "; ".join(f"{step.label} {step.change} ({step.rule})" for step in number.steps)
+                total = f"{number.total:g}" if isinstance(number.total, float) else number.total
+                table.say(f"{number.title} {total}: {steps}.")
+
+
+def _apply(table: AslTable, attack: Attack, party: Party, plan: Any, result: Any, cause: str) -> None:
+    """Straight after the rule."""
+    mines = "mines" in attack.fields.get("weapon", "") or attack.fields.get("weapon") == "residual"
+    snipers.listen(table, None if mines else attack.side, party.side)
+    for place, piece in enumerate(party.units):
+        if not piece.is_unbroken and _could_break(plan, result, place):
+            piece.marks.add("DM")
+    casualties.become_all(table, party.units, result.unseen, cause)
+    if party.gun and result.target_gun == "destroyed":
+        casualties.eliminate(table, party.gun, cause)
+    elif party.gun and result.target_gun == "malfunctioned":
+        party.gun.marks.add("malfunctioned")
+    if party.vehicle:
+        casualties.vehicle_becomes(table, party.vehicle, result.vehicle, cause)
+
+
+def _could_break(plan: Any, result: Any, place: int) -> bool:
+    """Whether the attack brings DM: it could have caused a NMC, allowing for cowering (A10.62)."""
+    if isinstance(result, Fired):
+        return result.hit in ("hit", "critical")
+    tries = ((plan.effects[1], 2), (plan.effects[0], 3))
+    blasts = [(effect.blasts[place], original) for effect, original in tries]
+    return any(blast and blast.column.result(roll + blast.drm) not in ("none", "PTC") for blast, roll in blasts)
+
+
+class _NeedsMoreError(Exception):
+    """A trial reading has come to a roll of the target's own."""
+
+
+class _Echo(Dice):
+    """Gives the attack's own rolls again, and leaves any others to the game's dice. With none, it is a trial."""
+
+    def __init__(self, shared: Rolls, dice: Dice | None = None) -> None:
+        self._shared, self._dice = list(shared), dice
+
+    def roll(self, roll: Roll) -> Faces:
+        for at, (kind, faces) in enumerate(self._shared):
+            if kind == roll:
+                del self._shared[at]
+                return self._dice.replay(faces, lambda dice: dice.roll(roll)) if self._dice else faces
+        if self._dice is None:
+            raise _NeedsMoreError
+        return self._dice.roll(roll)
+
+    def replay(self, faces: Faces, rule: Callable[[Dice, *Args], R], *args: *Args) -> R:
+        if self._dice is None:
+            raise _NeedsMoreError
+        return self._dice.replay(faces, rule, *args)
+
+    def about(self, subject: int | str | None) -> None:
+        if self._dice:
+            self._dice.about(subject)
+
+    def befall(self, what: str) -> None:
+        if self._dice:
+            self._dice.befall(what)
+
+    def prompt(self, words: str | Callable[..., str], *args: object) -> None:
+        if self._dice:
+            self._dice.prompt(words, *args)
+
+    def tell(self, words: str | Callable[..., str], *args: object) -> None:
+        if self._dice and words is not upkeep_in_words:
+            self._dice.tell(words, *args)
+
+
+def _read_again(
+    table: AslTable, attack: Attack, party: Party, ruling: Ruling, first: Any, shared: Rolls, cause: str
+) -> None:
+    rule, (plan, _, setting) = ruling.trials[0].rule, ruling.trials[0].args
+    if isinstance(plan, Volley):
+        trigger = plan.trigger._replace(barrels=(), marker="none")
+        plan = plan._replace(trigger=trigger, exposed=Exposed(), residue=None)
+    else:
+        plan = (plan[len(first.supplies) - 1]._replace(residual=0),)
+    args = (plan, _occupants(table, party), setting)
+    if party.pieces[0].is_secret:
+        if not _is_affected(rule, args, shared):
+            return
+        concealment.reveal(table, party.pieces)
+        if all(piece.kind == "dummy" for piece in party.pieces):
+            return
+    if table.cup.listening:
+        table.say(f"The same attack, against the {table.named(party.pieces)}:")
+        _say_numbers(table, ruling)
+    result = table.roll(lambda dice: rule(_Echo(shared, dice), *args), subjects=_subjects(ruling, party))
+    _apply(table, attack, party, plan, result, cause)
+
+
+def _is_affected(rule: Callable[..., Any], args: tuple[Any, Occupants, Setting], shared: Rolls) -> bool:
+    """A PTC or worse, or any harm to a vehicle, costs concealment (A12.14, A12.2)."""
+    try:
+        result = rule(_Echo(shared), *args)
+    except _NeedsMoreError:
+        return True
+    return bool(result.affected or (result.vehicle, result.target_gun, tuple(result.unseen[:-1])) != args[1])
+
+
+def _waste(table: AslTable, attack: Attack, party: Party) -> Any:
+    """A shot with no LOS is spent, and is rolled for ROF and breakdown alone (A6.11)."""
+    ruling = _rule_on(table, attack, party).ruling
+    plan, _, setting = ruling.trials[0].args
+    table.say(f"There is no line of sight to {attack.place}: the shot is spent (A6.11).")
+    nobody = Occupants(None, None, (None,))
+    if isinstance(plan, Volley):
+        blank = plan._replace(effects=(Effect(None, (None,)),) * 4, residue=None, charge=None)
+        result: Any = table.roll(open_fire, blank, nobody, Setting(setting.nerve), subjects=ruling.subjects)
+    else:
+        result = table.roll(_fire_blind, plan[0], nobody)
+    snipers.listen(table, attack.side, None)
+    return result
+
+
+def _fire_blind(dice: Dice, shell: Round, nobody: Occupants) -> Fired:
+    dice.prompt("for ROF and breakdown only (A6.11)")
+    upkeep = dice.read(TO_HIT, read_upkeep, shell.handling)
+    dice.tell(upkeep_in_words, upkeep, shell.handling, shell.ammo)
+    return Fired("miss", upkeep, (upkeep.ammo,), *untouched(nobody))

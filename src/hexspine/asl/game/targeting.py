@@ -1,0 +1,204 @@
+"""Who is in a hex that is attacked, and how it lies to the firer, as the fields of the referee's questions."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from hexspine.asl.game.pieces import Piece
+from hexspine.asl.game.table import AslTable
+from hexspine.asl.infantry.listing import SIZES, Listed
+from hexspine.asl.map.lines import Spot
+from hexspine.asl.map.position import facings_struck, sides_crossed
+from hexspine.asl.map.walls import wall_claimed
+from hexspine.core.ruling import Remarks
+
+STACKING_LIMIT = 6
+"""In half-squads (A5.1)."""
+FOXHOLE_TEM = 2
+_FACINGS = ("front", "side", "rear")
+_STATES = frozenset({"wounded", "fanatic"})
+
+
+class Party(NamedTuple):
+    """Occupants that one question can describe. With nobody, it is whoever may be concealed or hidden there."""
+
+    side: int
+    vehicle: Piece | None = None
+    gun: Piece | None = None
+    units: tuple[Piece, ...] = ()
+
+    @property
+    def pieces(self) -> list[Piece]:
+        return [piece for piece in (self.vehicle, self.gun, *self.units) if piece]
+
+
+def is_first_fire(table: AslTable, side: int) -> bool:
+    return table.phase == "MPh" and side != table.attacker
+
+
+def reach_of(table: AslTable, start: str, place: str) -> int | None:
+    """The hindrance that a firer can count on, or None if he may not try. The strict rule tells him nothing (A6.11)."""
+    return 0 if table.scenario.is_strict else table.hindrance(start, place)
+
+
+def overstacked(pieces: Sequence[Piece]) -> int:
+    """The squads too many, among pieces of one side and hex (A5.1, A5.5)."""
+    men = sum(piece.size in ("leader", "hero") for piece in pieces)
+    return max(0, sum(piece.half_squads for piece in pieces) + men // 5 - STACKING_LIMIT + 1) // 2
+
+
+def listed(piece: Piece, *words: str) -> Listed:
+    """A unit as a player would list it."""
+    if piece.kind == "dummy":
+        return Listed("dummy")
+    said = {*words, *(piece.marks & _STATES), piece.status} - {"good order"}
+    return Listed(piece.name, frozenset(said | {piece.size} if piece.size in SIZES else said))
+
+
+def exposed_to(table: AslTable, side: int, start: str, place: str) -> list[Piece]:
+    """All whom a side's fire at a hex reaches: only movers in the enemy's move (A8.1), and both sides in a Melee."""
+    if is_first_fire(table, side):
+        return [piece for piece in table.stack(place, 1 - side) if "moving" in piece.marks]
+    friends = [piece for piece in table.stack(place, side) if "melee" in piece.marks and start != place]
+    return [*table.stack(place, 1 - side), *friends]
+
+
+def parties_of(table: AslTable, side: int, pieces: Sequence[Piece]) -> list[Party]:
+    """The pieces that `side` attacks. The first party has only what it knows of, and so may be empty."""
+    alike: dict[tuple[bool, bool, bool], list[Piece]] = {}
+    for piece in pieces:
+        if piece.kind in ("infantry", "dummy", "vehicle", "gun"):
+            marks = table.pieces.get(piece.holder, piece).marks
+            alike.setdefault((piece.is_secret, piece.side == side, "entrenched" in marks), []).append(piece)
+    parties = [party for key in sorted(alike) for party in _split(table, alike[key])]
+    is_known = bool(parties) and parties[0].side != side and not parties[0].pieces[0].is_secret
+    return parties if is_known else [Party(1 - side), *parties]
+
+
+def _split(table: AslTable, pieces: list[Piece]) -> list[Party]:
+    side, is_secret = pieces[0].side, pieces[0].is_secret
+    vehicles = [piece for piece in pieces if piece.kind == "vehicle"]
+    units = [piece for piece in pieces if piece.kind in ("infantry", "dummy")]
+    parties = []
+    for gun in pieces:
+        if gun.kind == "gun" and (crew := table.pieces.get(gun.holder)) in (*units, None):
+            parties.append(Party(side, None, gun, (crew,) if crew else ()))
+            units = [unit for unit in units if unit is not crew]
+    parties.sort(key=lambda party: not party.units)
+    if units and not is_secret and parties and [each.size for each in parties[0].units] == ["crew"]:
+        parties[0] = parties[0]._replace(units=(*parties[0].units, *units))
+    elif units:
+        parties.insert(0, Party(side, units=tuple(units)))
+    if vehicles and not is_secret and parties and parties[0].units and not parties[0].gun:
+        parties[0] = parties[0]._replace(vehicle=vehicles.pop(0))
+    return parties + [Party(side, vehicle) for vehicle in vehicles]
+
+
+def terrain_of(table: AslTable, place: str) -> str:
+    terrain = table.field.ground[place].terrain
+    return "open" if terrain == "grain" and not table.field.season.grain else terrain
+
+
+def line_facts(table: AslTable, start: str, place: str) -> dict[str, Any]:
+    """The fields of one Location that fires. The hindrance is as its side can know it."""
+    ground = table.field.ground
+    return {
+        "range": table.field.ranges[start][place],
+        "height": ground[place].level - ground[start].level,
+        "hindrance": reach_of(table, start, place) or 0,
+        "firer_terrain": terrain_of(table, start),
+    }
+
+
+def target_facts(
+    table: AslTable, party: Party, place: str, starts: Sequence[str], is_indirect: bool = False
+) -> dict[str, Any]:
+    """The fields that describe a party in its hex, under fire from these hexes or from none."""
+    scenario, ground, pieces = table.scenario, table.field.ground[place], party.pieces
+    force = scenario.forces[party.side]
+    move = table.move if table.move and table.move.place == place and party.side == table.attacker else None
+    facts: dict[str, Any] = {"terrain": terrain_of(table, place), "target_nation": force.nation, "elr": force.elr}
+    words = {"concealed"} if not pieces or pieces[0].is_secret else set()
+    if _is_dug_in(table, party, place) and table.charts.ground[facts["terrain"]].tem < FOXHOLE_TEM:
+        facts["terrain"] = "foxhole"
+    elif move and move.by_road and starts and all(_looks_down_road(table, start, place) for start in starts):
+        facts["terrain"] = "open"
+    elif ground.wooded:
+        words.add("woods-building")
+    if hexside := _hexside(table, place, starts, move is not None, is_indirect):
+        facts["hexside"] = hexside
+    if party.units or not pieces:
+        facts["target_units"] = tuple(each for unit in party.units for each in _with_flamethrowers(table, unit))
+        words |= {word for unit in party.units for word in ("encircled", "hazardous") if word in unit.marks}
+        words |= {"assault-move"} if move and move.is_assault else set()
+        words |= {"hazardous"} if move and move.is_hazardous else set()
+        words |= {"beside-AFV"} if _has_hull_for_cover(table, party.side, place) else set()
+        if excess := overstacked(table.known(place, party.side)):
+            facts["target_overstacked"] = excess
+    hexes = table.field.hexes
+    outside = [hexes[start] for start in starts if start != place]
+    if gun := party.gun:
+        facts["target_gun"] = scenario.gun(gun)
+        words |= set() if "emplaced" in gun.marks else {"unemplaced"}
+        if outside and not any(hexes[place].covers(gun.facing, start) for start in outside):
+            words.add("outside-arc")
+    if vehicle := party.vehicle:
+        facts["target_vehicle"] = scenario.vehicle(vehicle)
+        words |= _vehicle_words(table, vehicle)
+        for name, facing in (("target_facing", vehicle.facing), ("target_turret_facing", vehicle.turret)):
+            struck = [each for start in outside for each in facings_struck(hexes[place], facing, start)]
+            facts[name] = min(struck, key=_FACINGS.index, default="front")
+    return facts | {"target": frozenset(words)}
+
+
+def _with_flamethrowers(table: AslTable, unit: Piece) -> list[Listed]:
+    return [listed(unit), *(Listed("FT") for held in table.held_by(unit) if held.name == "FT")]
+
+
+def _is_dug_in(table: AslTable, party: Party, place: str) -> bool:
+    """Whoever cannot be seen is taken to be in any foxhole that can."""
+    if party.pieces:
+        return any("entrenched" in unit.marks for unit in party.units)
+    return any(piece.name == "foxhole" for side in (0, 1) for piece in table.known(place, side))
+
+
+def _looks_down_road(table: AslTable, start: str, place: str) -> bool:
+    """A4.132."""
+    hexes, roads = table.field.hexes, table.field.ground[place].roads
+    sides = sides_crossed(hexes[place], hexes[start])
+    return bool(sides) and all(roads[side] for side in sides)
+
+
+def _hexside(table: AslTable, place: str, starts: Sequence[str], moving: bool, is_indirect: bool) -> str:
+    """What protects from one Location protects from a whole group (A.5)."""
+    kept, hexes, claimed = table.scenario.kept, table.field.hexes, set()
+    for start in starts:
+        key = ("hexside", start, place, moving, is_indirect)
+        if key not in kept:
+            ends = Spot(hexes[start]), Spot(hexes[place])
+            kept[key] = wall_claimed(table.field.map, *ends, Remarks(), moving=moving, indirect=is_indirect)
+        claimed.add(kept[key])
+    return next((kind for kind in ("wall", "hedge") if kind in claimed), "")
+
+
+def _has_hull_for_cover(table: AslTable, side: int, place: str) -> bool:
+    """A wreck, a friendly AFV or an abandoned one, that neither burns nor has just been moving (D9.3)."""
+    for piece in (*table.known(place, 0), *table.known(place, 1)):
+        if piece.kind == "wreck" and "burning" not in piece.marks:
+            return True
+        if piece.kind == "vehicle" and (piece.side == side or "abandoned" in piece.marks):
+            has_moved = "moved" in piece.marks and table.phase != "AFPh"
+            if table.scenario.vehicle(piece).is_armored and not has_moved and "motion" not in piece.marks:
+                return True
+    return False
+
+
+def _vehicle_words(table: AslTable, vehicle: Piece) -> set[str]:
+    marks, move = vehicle.marks, table.move
+    words = {"CE" if "CE" in marks else "BU"} if table.scenario.vehicle(vehicle).is_armored else set()
+    if move and "moving" in marks:
+        has_left = bool(move.came_from) or len({place for place, _ in move.path}) > 1 or "motion" in marks
+        return words | {
+            "moving" if has_left else "unmoved",
+            "non-stopped" if marks & {"started", "motion"} else "stopped",
+        }
+    return words | ({"motion"} if "motion" in marks else {"moving"} if "moved" in marks else set())
