@@ -34,6 +34,8 @@ class Piece:
     turret: int = 0
     spent: float = 0
     """MF or MP, in this Movement Phase."""
+    carried: int = 0
+    """The most PP that it has carried in the move in hand, which dropping does not give back (A4.4)."""
     strength: int = 0
     """A minefield's factors, or the squads that a foxhole holds."""
     depleted: Words = field(default_factory=set)
@@ -98,5 +100,11 @@ class Move:
     is_hazardous: bool = False
     by_road: bool = False
     """It entered this hex at the road rate."""
+    off_road: bool = False
+    """It has lost the road bonus (B3.4)."""
+    double_time: int = 0
+    """The MF that Double Time adds."""
+    hexes: int = 0
+    """How many it has entered."""
     is_ignored: bool = False
     """The defender has said that he will not fire at this unit."""
