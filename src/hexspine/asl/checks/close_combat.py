@@ -9,9 +9,9 @@ from pydantic import BeforeValidator, Field
 from hexspine.asl.charts import Charts
 from hexspine.asl.checks.ambush import AMBUSH_WORDS, AMBUSHERS, Encounter, ambush_drm, ambush_in_brief
 from hexspine.asl.checks.combat import LOSSES, fight, needs
-from hexspine.asl.checks.combat_odds import Fighter, Force, Reckoning, reckon, strength, table_of
+from hexspine.asl.checks.combat_odds import Fighter, Force, Reckoning, overstacking, reckon, strength, table_of
 from hexspine.asl.checks.promotion import promotion_of
-from hexspine.asl.checks.roster import MOST_IN_A_LOCATION, Member, Roster, half_squads
+from hexspine.asl.checks.roster import MOST_IN_A_LOCATION, Member, Roster
 from hexspine.core.errors import ForbiddenError, MalformedError
 from hexspine.core.record import Spelled, as_list, word_list
 from hexspine.core.ruling import YES_NO, Fact, Odds, Remarks, Ruling, Trial, chance, percent, settled, yes_no
@@ -19,8 +19,6 @@ from hexspine.core.tally import Worked
 
 Word = Annotated[Literal["TI", "wire", "capture", "no-attack"], Spelled()]
 Words = Annotated[frozenset[Word], word_list(Word)]
-
-SQUADS_IN_A_LOCATION = 3
 
 
 class CloseCombat(Encounter):
@@ -105,9 +103,7 @@ class CloseCombat(Encounter):
             )
             for number, entry, unit in roster.members
         )
-        halves = half_squads(roster.units) + sum(unit.counter.is_single_man for unit in roster.units) // 5
-        overstacked = max(0, (halves + 1) // 2 - SQUADS_IN_A_LOCATION)
-        return Force(side, fighters, words, overstacked, drm, promotion_of(roster.nation, rules), start)
+        return Force(side, fighters, words, overstacking(roster.units), drm, promotion_of(roster.nation, rules), start)
 
     def _refuse(self, rosters: tuple[Roster, Roster]) -> None:
         members = {member.number: member for roster in rosters for member in roster.members}

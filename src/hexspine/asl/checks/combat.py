@@ -37,7 +37,7 @@ def fight(dice: Dice, attackers: Force, defenders: Force, table: Table, ambush: 
     first, second = (defenders, attackers) if ambusher == "defender" else (attackers, defenders)
     opening = dice.once(_strike, first, second, table, ambusher)
     on_second = dice.call(_open, opening, first, second, table, ambusher)
-    on_first = dice.call(_reply, on_second.reply, first)
+    on_first = dice.call(strike_at, on_second.reply, first)
     if ambusher == "none":
         on_first, on_second = (
             _freed(dice, on_first, first, on_second) if "capture" in second.words else on_first,
@@ -64,7 +64,7 @@ def _reply_of(_: Dice, own: Force, enemy: Force, table: Table, ambusher: str) ->
     return _strike(own, enemy, table, ambusher)
 
 
-def _reply(dice: Dice, strike: Strike | None, enemy: Force) -> _Attacked:
+def strike_at(dice: Dice, strike: Strike | None, enemy: Force) -> _Attacked:
     choice, units = _attack(dice, strike, enemy)
     return _Attacked(_loss(enemy.units, units), choice, None, hide_all(units))
 

@@ -1,13 +1,16 @@
 """One side's close combat attack, before the dice: its odds, kill number and modifiers (A11.1-.2, A20.22)."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
 from hexspine.asl.charts import Charts
 from hexspine.asl.checks.promotion import Promotion
-from hexspine.asl.checks.roster import add_leadership
+from hexspine.asl.checks.roster import add_leadership, half_squads
 from hexspine.asl.infantry.units import Unit
 from hexspine.core.tally import Amount, Tally
+
+SQUADS_IN_A_LOCATION = 3
 
 
 class Column(NamedTuple):
@@ -58,6 +61,8 @@ class Force(NamedTuple):
     promotion: Promotion | None
     start: int
     """The place of its first unit, among those of both sides."""
+    standing: int = 0
+    """Its other units in the Location, which are not among these fighters and do not withdraw."""
 
     @property
     def units(self) -> tuple[Unit, ...]:
@@ -97,6 +102,19 @@ def strength(unit: Unit) -> int:
     return 1 if unit.counter.is_single_man else unit.counter.firepower
 
 
+def kill_number_of(side: str, firepower: float, defense: int, table: Table) -> tuple[Column, Tally]:
+    column = table.columns[table.place(firepower, defense)]
+    kill_number = Tally(f"{side.title()}'s kill number", "A11.11")
+    kill_number.start(column.kill_number, f"{firepower:g} FP to {defense} is {column.name}", "A11.11")
+    return column, kill_number.add(table.hand_to_hand, "Hand-to-Hand", "J2.31")
+
+
+def overstacking(units: Sequence[Unit]) -> int:
+    """The squads by which a side is over the limit (A5.1)."""
+    halves = half_squads(units) + sum(unit.counter.is_single_man for unit in units) // 5
+    return max(0, (halves + 1) // 2 - SQUADS_IN_A_LOCATION)
+
+
 def reckon(own: Force, enemy: Force, table: Table, ambusher: str) -> Reckoning | None:
     """The attack of all who can make it on all of the enemy, or None if nobody can."""
     attacking = [fighter for fighter in own.fighters if own.attacks_with(fighter)]
@@ -114,15 +132,10 @@ def reckon(own: Force, enemy: Force, table: Table, ambusher: str) -> Reckoning |
 
     defense = sum(map(strength, enemy.units))
     place = table.place(firepower.total, defense)
-    column = table.columns[place]
-    kill_number = Tally(f"{own.side.title()}'s kill number", "A11.11")
-    kill_number.start(column.kill_number, f"{firepower.total:g} FP to {defense} is {column.name}", "A11.11")
-    kill_number.add(table.hand_to_hand, "Hand-to-Hand", "J2.31")
+    column, kill_number = kill_number_of(own.side, firepower.total, defense, table)
 
-    common = _by(own, attacking)
-    if ambusher != "none":
-        common.add(*((-1, "ambush") if ambusher == own.side else (1, "ambushed")), "A11.4")
-    drms = [_against(target, enemy, "capture" in own.words, common) for target in enemy.fighters]
+    common = add_ambush(drm_by(own, attacking), own.side, ambusher)
+    drms = [drm_against(target, enemy, "capture" in own.words, common) for target in enemy.fighters]
     promotion = ""
     if own.promotion and (bases := [unit for unit in units if unit.counter.half_squads]):
         base = max(bases, key=lambda unit: (unit.counter.half_squads, unit.counter.morale, unit.counter.firepower))
@@ -132,7 +145,11 @@ def reckon(own: Force, enemy: Force, table: Table, ambusher: str) -> Reckoning |
     return Reckoning(strike, firepower, kill_number, drms)
 
 
-def _by(own: Force, attacking: list[Fighter]) -> Tally:
+def add_ambush(drm: Tally, side: str, ambusher: str) -> Tally:
+    return drm if ambusher == "none" else drm.add(*((-1, "ambush") if ambusher == side else (1, "ambushed")), "A11.4")
+
+
+def drm_by(own: Force, attacking: list[Fighter]) -> Tally:
     drm = Tally(f"{own.side.title()}'s DRM", "A11.11")
     units = [fighter.unit for fighter in attacking]
     if all(unit.status != "berserk" for unit in units):
@@ -143,7 +160,7 @@ def _by(own: Force, attacking: list[Fighter]) -> Tally:
     return drm.add(own.overstacked, "by an overstacked side", "A5.12").add(own.drm, "as the players rule", "A.5")
 
 
-def _against(target: Fighter, enemy: Force, capture: bool, common: Tally) -> Tally:
+def drm_against(target: Fighter, enemy: Force, capture: bool, common: Tally) -> Tally:
     drm = Tally(common.title, common.rule).include(common)
     drm.add(-2 * (target.unit.status == "broken"), "against a broken unit", "A11.16")
     drm.add(-target.tired, "against a CX unit", "A4.51")
@@ -152,7 +169,7 @@ def _against(target: Fighter, enemy: Force, capture: bool, common: Tally) -> Tal
     drm.add(-enemy.overstacked, "against an overstacked side", "A5.131")
     if target.withdrawing:
         drm.add(-2, "against a withdrawing unit", "A11.2")
-        drm.add(sum(not friend.withdrawing for friend in enemy.fighters), "friends who stay", "A11.2")
+        drm.add(enemy.standing + sum(not friend.withdrawing for friend in enemy.fighters), "friends who stay", "A11.2")
     if capture:
         drm.add(*((-1, "to capture the Inexperienced") if target.inexperienced else (1, "to capture")), "A20.22")
     return drm

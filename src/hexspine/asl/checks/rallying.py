@@ -97,16 +97,16 @@ def rally(dice: Dice, units: tuple[Unit, ...], scenes: tuple[Scene, ...], free: 
         unit, scene = units[place], scenes[place]
         dice.about(place)
         if free and place == free.place:
-            unit, created = dice.call(_free_attempt, unit, scene, free.promotion)
+            unit, created = dice.call(free_attempt, unit, scene, free.promotion)
             leader = next((new for new in free.leaders if new.counter.name == created), None)
             after[place] = hide(unit)
         elif is_commissar(unit) or (unit.is_leader and not leader):
-            unit = dice.call(_attempt, unit, None, scene)
+            unit = dice.call(attempt, unit, None, scene)
             if unit.status == "good order" and not is_commissar(leader):
                 leader = unit
             after[place] = hide(unit)
         elif leader or can_self_rally(unit):
-            after[place] = dice.aside(_attempt, after[place], leader, scene)
+            after[place] = dice.aside(attempt, after[place], leader, scene)
     return Rallied(created, Group(after))
 
 
@@ -115,11 +115,11 @@ def _roll(dice: Dice, unit: Unit, leader: Unit | None, scene: Scene) -> int:
     return dice.total(RALLY)
 
 
-def _attempt(dice: Dice, unit: Unit, leader: Unit | None, scene: Scene) -> Unit:
+def attempt(dice: Dice, unit: Unit, leader: Unit | None, scene: Scene) -> Unit:
     return _outcome(dice, unit, _roll(dice, unit, leader, scene), leader, scene)
 
 
-def _free_attempt(dice: Dice, unit: Unit, scene: Scene, promotion: Promotion | None) -> tuple[Unit, str]:
+def free_attempt(dice: Dice, unit: Unit, scene: Scene, promotion: Promotion | None) -> tuple[Unit, str]:
     dice.prompt("rallies {}, and a 12 is Fate", on_or_less(max(2, rallies_on(unit, None, scene))))
     original = dice.total(RALLY)
     if original != 2:

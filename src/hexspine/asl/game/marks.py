@@ -40,6 +40,10 @@ MARKS = {
     "heroic": Mark("heroic"),
     "hazardous": Mark("Hazardous Movement", EACH_PHASE),
     "melee": Mark("Melee"),
+    "lurking": Mark("concealed in CC", "CCPh"),
+    "rallying": Mark("", "RPh"),
+    "keeps-DM": Mark("keeps DM", "RPh"),
+    "reacted": Mark("CC", "MPh"),
     "entrenched": Mark("in foxhole"),
     "wire": Mark("on wire"),
     # Guns

@@ -76,6 +76,29 @@ class Smoke(NamedTuple):
     side: int
 
 
+class Bout(NamedTuple):
+    """One close combat attack."""
+
+    side: int
+    attackers: tuple[str, ...]
+    targets: tuple[str, ...]
+
+
+@dataclass(slots=True)
+class Combat:
+    """The close combat in hand. All of it is public."""
+
+    place: str
+    ambusher: int | None = None
+    has_vehicle: bool = False
+    bouts: list[Bout] = field(default_factory=list)
+    """Those declared so far."""
+    withdrawals: dict[str, str] = field(default_factory=dict)
+    """Where each unit that leaves a Melee is going."""
+    passed: list[int] = field(default_factory=list)
+    """The sides that will attack no more."""
+
+
 class Sniper(NamedTuple):
     san: int = 0
     place: str = ""

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from hexspine.asl.charts import Charts
 from hexspine.asl.game.field import Field
-from hexspine.asl.game.pieces import Kind, Move, Piece, Smoke, Sniper
+from hexspine.asl.game.pieces import Combat, Kind, Move, Piece, Smoke, Sniper
 from hexspine.asl.infantry.listing import Listed
 from hexspine.asl.infantry.units import Counter, Unit, unit_of
 from hexspine.asl.map.sight import through_smoke
@@ -34,6 +34,9 @@ class AslTable(Table):
     made: tuple[int, int] = (0, 0)
     """How many pieces each side has had, which gives the next one's id."""
     move: Move | None = None
+    combat: Combat | None = None
+    has_free_rally: bool = False
+    """The attacker may still make his one Self-Rally of any MMC (A18.11)."""
     holds_fire: bool = False
     """The defender has said that he will not fire in this Movement Phase."""
     smoke: list[Smoke] = field(default_factory=list)

@@ -80,14 +80,14 @@ def blast_damage(final: int, column: Column, turret: bool) -> Damage:
     return "none" if final > column.kill_row + 1 else "shocked" if turret else "immobilized"
 
 
-def unlikely_kill(dice: Dice, damage: Damage, hull_down: bool) -> Damage:
+def unlikely_kill(dice: Dice, damage: Damage, hull_down: bool, rule: str = "A7.309") -> Damage:
     """An Original 2 against an unarmored vehicle earns one more die, and the better result stands (A7.309)."""
     if damage == "burning":
         return damage
-    dice.prompt("1 burns it, 2 destroys it, 3 immobilizes it (A7.309)")
+    dice.prompt("1 burns it, 2 destroys it, 3 immobilizes it ({})", rule)
     extra: dict[int, Damage] = {1: "burning", 2: "destroyed", 3: "none" if hull_down else "immobilized"}
     damage = max(damage, extra.get(dice.total(UNLIKELY_KILL), "none"), key=DAMAGE.index)
-    dice.tell("the vehicle is {} (A7.309)", "unharmed" if damage == "none" else damage)
+    dice.tell("the vehicle is {} ({})", "unharmed" if damage == "none" else damage, rule)
     return damage
 
 
