@@ -65,15 +65,7 @@ def fight(dice: Dice, contest: Contest, first: str | None) -> Dueled:
     """`first` is None where the totals are equal."""
     faces: list[Faces] = [(), ()]
     if first is None:
-        finals = []
-        for place, name in enumerate(SIDES):
-            act = contest.duelists[place].act
-            dice.about(name)
-            dice.prompt("the lower Final DR fires first; its DRM is {:+}", act.drm)
-            faces[place] = rolled = dice.roll(act.roll)
-            finals.append(sum(rolled) + act.drm + min(rolled) * act.lower_die_twice)
-        first = "simultaneous" if finals[0] == finals[1] else SIDES[finals[1] < finals[0]]
-        dice.tell("Final DR {} against the attacker's {}: {} (C2.2401)", finals[1], finals[0], in_words(first))
+        first, faces = roll_for_first(dice, contest.duelists)
     leads = int(first == "defender")
     groups: list[Group[Any]] = [Group(), Group()]
     plight, groups[leads] = dice.call(_take_turn, contest, leads, Plight(), faces[leads], first != "simultaneous")
@@ -81,6 +73,24 @@ def fight(dice: Dice, contest: Contest, first: str | None) -> Dueled:
         plight = plight._replace(has_turned=True)
     _, groups[1 - leads] = dice.call(_take_turn, contest, 1 - leads, plight, faces[1 - leads], False)
     return Dueled(first, Group([*groups[0], *groups[1]]))
+
+
+def first_by_totals(duelists: tuple[Duelist, Duelist]) -> str | None:
+    attacker, defender = (each.total.total for each in duelists)
+    return None if attacker == defender else SIDES[defender < attacker]
+
+
+def roll_for_first(dice: Dice, duelists: tuple[Duelist, Duelist]) -> tuple[str, list[Faces]]:
+    """Who fires first where the totals are equal, and the roll with which each then fires."""
+    faces, finals = [], []
+    for name, each in zip(SIDES, duelists, strict=True):
+        dice.about(name)
+        dice.prompt("the lower Final DR fires first; its DRM is {:+}", each.act.drm)
+        faces.append(rolled := dice.roll(each.act.roll))
+        finals.append(sum(rolled) + each.act.drm + min(rolled) * each.act.lower_die_twice)
+    first = "simultaneous" if finals[0] == finals[1] else SIDES[finals[1] < finals[0]]
+    dice.tell("Final DR {} against the attacker's {}: {} (C2.2401)", finals[1], finals[0], in_words(first))
+    return first, faces
 
 
 def in_words(first: str) -> str:

@@ -10,7 +10,7 @@ from hexspine.asl.charts import Charts
 from hexspine.asl.duel.duelist import Duelist, duelist
 from hexspine.asl.duel.fields import SIDES, DuelFields, Side
 from hexspine.asl.duel.matching import is_aboard, matched, must_turn
-from hexspine.asl.duel.procedure import Contest, fight, in_words
+from hexspine.asl.duel.procedure import Contest, fight, first_by_totals, in_words
 from hexspine.asl.ordnance.fields import ShotFields
 from hexspine.core.errors import ForbiddenError
 from hexspine.core.ruling import Fact, Odds, Remarks, Ruling, Trial, chance, percent, settled
@@ -30,8 +30,7 @@ class Duel(DuelFields):
         remarks = Remarks()
         sides = matched(self, rules, remarks)
         duelists = self._duelists(sides, rules)
-        totals = [each.total.total for each in duelists]
-        first = None if totals[0] == totals[1] else SIDES[totals[1] < totals[0]]
+        first = first_by_totals(duelists)
         if must_turn(sides[1]):
             sides = (_facing_it(*sides, first == "attacker", remarks), sides[1])
             duelists = self._duelists(sides, rules)

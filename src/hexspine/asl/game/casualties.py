@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 
 from hexspine.asl.game.concealment import reveal
-from hexspine.asl.game.pieces import Piece
+from hexspine.asl.game.pieces import Piece, Smoke
 from hexspine.asl.game.table import AslTable
 from hexspine.asl.infantry.morale import Nerve
 from hexspine.asl.infantry.units import Unit
@@ -125,7 +125,7 @@ def vehicle_becomes(table: AslTable, piece: Piece, after: Condition, cause: str)
     if after.crew != "pinned" or not table.scenario.vehicle(piece).open_topped:
         piece.marks.discard("CE")
     if after.crew != "pinned":
-        piece.acquired, piece.acquired_at = 0, ""
+        piece.lose_acquisition()
 
 
 def _crew_climbs_out(table: AslTable, vehicle: Piece) -> Piece:
@@ -143,4 +143,6 @@ def wreck(table: AslTable, piece: Piece, burns: bool, cause: str) -> None:
         eliminate(table, each, cause)
     table.losses.append(Loss(piece.side, piece.title, cause))
     piece.kind, piece.status, piece.marks = "wreck", "good order", {"burning"} if burns else set()
-    piece.acquired, piece.acquired_at = 0, ""
+    if burns:
+        table.smoke.append(Smoke(piece.place, 2, "blaze", piece.side))
+    piece.lose_acquisition()

@@ -49,6 +49,12 @@ MARKS = {
     # Guns
     "emplaced": Mark("emplaced"),
     "limbered": Mark("limbered"),
+    "gun-fired": Mark("", "CCPh"),
+    "gun-fired-now": Mark("", EACH_PHASE),
+    "gun-spent": Mark("", "CCPh"),
+    "gun-final": Mark("", "CCPh"),
+    "turned": Mark("", EACH_PHASE),
+    "PF-check": Mark("", "CCPh"),
     "low-ammo": Mark("Low Ammo"),
     # Vehicles
     "CE": Mark("CE"),

@@ -42,7 +42,12 @@ class Piece:
     """The ammunition that it has run out of."""
     acquired: int = 0
     acquired_at: str = ""
+    acquired_on: str = ""
+    """The unit that its acquisition follows. With none, it stays on the hex."""
     bore_sighted: str = ""
+
+    def lose_acquisition(self) -> None:
+        self.acquired, self.acquired_at, self.acquired_on = 0, "", ""
 
     @property
     def is_secret(self) -> bool:
@@ -72,7 +77,7 @@ class Smoke(NamedTuple):
     place: str
     hindrance: int
     kind: str
-    """smoke, dispersed smoke, WP, dispersed WP or grenade smoke."""
+    """smoke, dispersed smoke, WP, dispersed WP, grenade smoke, or the blaze of a wreck (B25.2)."""
     side: int
 
 
@@ -129,5 +134,10 @@ class Move:
     """The MF that Double Time adds."""
     hexes: int = 0
     """How many it has entered."""
+    began_in: str = ""
+    claimed: dict[str, float] = field(default_factory=dict)
+    """By each piece of ordnance: how much of `spent` its shots so far have used up (C6.17)."""
+    duels: list[str] = field(default_factory=list)
+    """The defenders that it has fought a Gun Duel with."""
     is_ignored: bool = False
     """The defender has said that he will not fire at this unit."""

@@ -7,7 +7,7 @@ from hexspine.asl.game.table import AslTable
 
 
 def begin_move(table: AslTable, pieces: list[Piece]) -> Move:
-    table.move = Move(pieces[0].place)
+    table.move = Move(pieces[0].place, began_in=pieces[0].place)
     for piece in pieces:
         piece.marks |= {"moving", "moved", "done"}
         for held in table.held_by(piece):

@@ -39,6 +39,8 @@ class AslTable(Table):
     """The attacker may still make his one Self-Rally of any MMC (A18.11)."""
     holds_fire: bool = False
     """The defender has said that he will not fire in this Movement Phase."""
+    panzerfausts: tuple[int, int] = (0, 0)
+    """How many each side has fired."""
     smoke: list[Smoke] = field(default_factory=list)
     snipers: list[Sniper] = field(default_factory=lambda: [Sniper(), Sniper()])
     residual: dict[str, float] = field(default_factory=dict)
@@ -82,10 +84,25 @@ class AslTable(Table):
 
     def put(self, piece: Piece, place: str) -> None:
         """Move a piece, with all that it holds."""
+        if piece.place not in ("", place) and self.phase != "setup":
+            self._shift_aim(piece, place)
         for each in (piece, *self.held_by(piece)):
             self._unlist(each)
             each.place = place
             self._list(each)
+
+    def _shift_aim(self, mover: Piece, place: str) -> None:
+        """A move spoils the mover's own aim, and the enemy's follows it while it stays in sight (C6.43, C6.5)."""
+        for each in (mover, *self.held_by(mover)):
+            each.bore_sighted = ""
+            if each.acquired and not getattr(self.scenario.gun(each), "stabilized", False):
+                each.lose_acquisition()
+        for enemy in self.of[1 - mover.side]:
+            if enemy.acquired_on == mover.id:
+                if place and not mover.is_secret and self.hindrance(enemy.place, place) is not None:
+                    enemy.acquired_at = place
+                else:
+                    enemy.acquired_on = ""
 
     def remove(self, piece: Piece) -> None:
         """Take a piece out of play. What it held stays where it is."""
@@ -156,7 +173,7 @@ class AslTable(Table):
         seen.steps = [seen.steps[-1] if self.actor == side else Decision(1 - side)] * (not self.result)
         seen.made = (self.made[0] * (1 - side), self.made[1] * side)
         if seen.move and side == self.attacker:
-            seen.move.shots = {}
+            seen.move.shots, seen.move.claimed = {}, {}
         unknown: dict[str, Piece] = {}
         for piece in list(seen.pieces.values()):
             if piece.side == side or self.result:

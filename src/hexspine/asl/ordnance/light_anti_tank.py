@@ -53,11 +53,20 @@ def _to_panzerfaust_range(now: Situation) -> Iterator[tuple[str, str]]:
         raise MalformedError(f"date: needs its month, as the range of a PF changes during {date}")
 
 
-def _remark_on_panzerfaust(now: Situation) -> None:
+def _is_early(now: Situation) -> bool:
+    date = now.shot.date
+    return date in ("1943-08", "1943-09") if date and "-" in date else now.gun.kind == "PFk"
+
+
+def panzerfaust_check(now: Situation) -> int:
+    """The highest dr on which a squad finds a PF (C13.31)."""
     date, vehicle = now.shot.date, now.location.vehicle
     at_afv = bool(vehicle and vehicle.is_armored and now.shot.target_type != "infantry")
-    early = date in ("1943-08", "1943-09") if date and "-" in date else now.gun.kind == "PFk"
-    most = PF_CHECK - early + bool(date and date >= "1945") - (not at_afv) - ("CX" in now.firer)
+    return PF_CHECK - _is_early(now) + bool(date and date >= "1945") - (not at_afv) - ("CX" in now.firer)
+
+
+def _remark_on_panzerfaust(now: Situation) -> None:
+    date, early, most = now.shot.date, _is_early(now), panzerfaust_check(now)
     now.remarks.assume(
         f"the PF Check is passed, on a dr of {most} or less{'' if date or early else f' ({most + 1} in 1945)'}: "
         "a half-squad or crew adds 1 and a single man 2, and an Original 6 pins (C13.31)"

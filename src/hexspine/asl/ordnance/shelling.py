@@ -141,10 +141,14 @@ def _on_vehicle(
     )
 
 
+def smoke_hindrance(ammo: str, is_full: bool) -> int:
+    return 2 + is_full - (ammo == "WP")
+
+
 def smoke(now: Situation, load: Load, covers: dict[Target, Cover]) -> Smoke:
     is_wp = load.ammo == "WP"
     full = now.shot.phase == "PFPh"
-    hindrance = 2 + full - is_wp
+    hindrance = smoke_hindrance(load.ammo, full)
     counter = f"a {'' if full else 'Dispersed '}{'WP' if is_wp else 'Smoke'} counter, hindrance +{hindrance} (C8.5-.6)"
     now.remarks.note("SMOKE must be fired before anything else in the phase, and ends any acquisition (C8.5, C6.56).")
     if not is_wp:
