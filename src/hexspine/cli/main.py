@@ -16,9 +16,14 @@ from hexspine.rule_sets import GAMES, game, load
 
 COMMANDS = {
     "compare": "hexspine.cli.comparing:compare",
+    "games": "hexspine.cli.games:games",
     "import": "hexspine.cli.importing:import_files",
+    "play": "hexspine.cli.playing:play",
+    "replay": "hexspine.cli.games:replay",
+    "scenarios": "hexspine.cli.simulating:scenarios",
     "schema": "hexspine.cli.schema:schema",
     "serve": "hexspine.cli.serving:serve",
+    "simulate": "hexspine.cli.simulating:simulate",
     "site": "hexspine.cli.publishing:site",
 }
 GAME_COMMANDS = {

@@ -5,7 +5,7 @@ import socket
 import sys
 from contextlib import suppress
 from ipaddress import ip_address
-from typing import Annotated
+from typing import Annotated, Any
 
 from cyclopts import Parameter
 
@@ -38,43 +38,61 @@ def serve(
     """
     from hexspine.web import server
 
-    host = host or (_EVERYWHERE if lan else "127.0.0.1")
-    if not 0 <= port <= 65535:
-        raise MalformedError("--port: must be from 0 to 65535")
-    try:
-        listener = server.listen(host, port)
-    except (OSError, TypeError) as error:
-        if isinstance(error, OSError) and error.errno == errno.EADDRINUSE:
-            raise MalformedError(f"port {port} is already in use. Choose another with --port.") from None
-        raise MalformedError(f"cannot listen on {host}, port {port}: {getattr(error, 'strerror', error)}") from None
-    with listener, suppress(KeyboardInterrupt):
+    with listening(host, port, lan) as listener, suppress(KeyboardInterrupt):
         address, port = listener.getsockname()[:2]
-        app = server.create_app(
-            lambda: {name: schema_of(name) for name in question_names()},
-            [host, *(allow_host or ())],
-            on_ready=lambda: announce(address, port, lan),
-        )
+        app = server.create_app(schemas, names_of(host, allow_host), on_ready=lambda: announce(address, port, lan))
         server.server_of(app).run([listener])
     return 0
 
 
-def announce(address: str, port: int, lan: bool) -> None:
-    addresses = [address]
+def schemas() -> dict[str, dict[str, Any]]:
+    return {name: schema_of(name) for name in question_names()}
+
+
+def names_of(host: str | None, allowed: list[str] | None) -> list[str]:
+    return [name for name in (host, *(allowed or ())) if name]
+
+
+def listening(host: str | None, port: int, lan: bool) -> socket.socket:
+    from hexspine.web import server
+
+    host = host or (_EVERYWHERE if lan else "127.0.0.1")
+    if not 0 <= port <= 65535:
+        raise MalformedError("--port: must be from 0 to 65535")
+    try:
+        return server.listen(host, port)
+    except (OSError, TypeError) as error:
+        if isinstance(error, OSError) and error.errno == errno.EADDRINUSE:
+            raise MalformedError(f"port {port} is already in use. Choose another with --port.") from None
+        raise MalformedError(f"cannot listen on {host}, port {port}: {getattr(error, 'strerror', error)}") from None
+
+
+def _addresses(address: str) -> list[str]:
     if address == _EVERYWHERE:
-        addresses = network_addresses() or ["127.0.0.1"]
-    elif address == "::":
-        addresses = ["::1"]
-    first, *others = (f"http://[{each}]:{port}/" if ":" in each else f"http://{each}:{port}/" for each in addresses)
+        return network_addresses() or ["127.0.0.1"]
+    return ["::1" if address == "::" else address]
+
+
+def page_addresses(address: str, port: int) -> list[str]:
+    return [f"http://[{each}]:{port}/" if ":" in each else f"http://{each}:{port}/" for each in _addresses(address)]
+
+
+def print_qr(link: str) -> None:
+    import segno
+
+    segno.make_qr(link).terminal(compact=(sys.stdout.encoding or "").lower() == "utf-8")
+
+
+def announce(address: str, port: int, lan: bool) -> None:
+    first, *others = page_addresses(address, port)
     print(f"The page is at {first} until you press Ctrl-C.")
     for other in others:
         print(f"It is also at {other}")
     if not ip_address(address).is_loopback:
         print("Anyone on the same network can use it.")
     if lan:
-        import segno
-
-        segno.make_qr(first).terminal(compact=(sys.stdout.encoding or "").lower() == "utf-8")
-        if ip_address(addresses[0]).is_loopback:
+        print_qr(first)
+        if ip_address(_addresses(address)[0]).is_loopback:
             print("That address works only on this machine. For a phone to reach it, listen on a network's address.")
     sys.stdout.flush()
 

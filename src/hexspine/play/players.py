@@ -1,10 +1,18 @@
 """Computer players."""
 
+from collections.abc import Sequence
 from random import Random
 from typing import NamedTuple, Protocol
 
+from hexspine.core.errors import MalformedError
 from hexspine.core.menu import Option, Order
-from hexspine.core.table import Table
+from hexspine.core.table import Scenario, Table
+from hexspine.core.words import fold, quoted
+from hexspine.rule_sets import load
+
+HUMAN = "human"
+PLAYERS = {"random": "hexspine.play.players:RandomPlayer"}
+"""Each is made from a generator. It may be made afresh for any order, as when a game is resumed."""
 
 
 class Choice(NamedTuple):
@@ -35,3 +43,28 @@ class RandomPlayer:
             if option.is_final:
                 return Choice(tuple(order), option, choices)
             options = option.work(table, *option.args).options
+
+
+def read_players(given: str, scenario: Scenario, others: Sequence[str] = ()) -> tuple[str, str]:
+    names, known = [fold(name) for name in given.split(",")], [*others, *PLAYERS]
+    if len(names) != 2:
+        raise MalformedError(f"--players: give two, with a comma between them, for {' and '.join(scenario.sides)}")
+    for name in names:
+        if name not in known:
+            raise MalformedError(f"--players: {quoted(name)} is not one of: {', '.join(known)}")
+    return names[0], names[1]
+
+
+def player_named(name: str, random: Random) -> Player:
+    player: Player = load(PLAYERS[name])(random)
+    return player
+
+
+def choice_of(player: Player, table: Table) -> Choice:
+    """A player that reads more than the menus is given only what its side sees."""
+    if type(player) is RandomPlayer:
+        return player.choose(table)
+    choice = player.choose(table.seen_by(table.steps[-1].side))
+    option, choices = table.follow(choice.order)
+    assert isinstance(option, Option), f"{choice.order} is not a whole order"
+    return choice._replace(option=option, choices=choices)

@@ -4,15 +4,31 @@ import struct
 import zlib
 from base64 import b64encode
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from hexspine.asl.map.fields import MapFields
 from hexspine.asl.map.model import Artwork, Ground, Map
 from hexspine.asl.map.picture import terrain_colors
+from hexspine.core.errors import MalformedError
+from hexspine.core.words import quoted
+
+if TYPE_CHECKING:
+    from hexspine.asl.game.scenario import AslScenario
+    from hexspine.asl.game.table import AslTable
 
 
 def board(body: Mapping[str, Any]) -> dict[str, Any]:
     return described(MapFields.read(body).read_board())
+
+
+def table_board(scenario: "AslScenario") -> dict[str, Any]:
+    return {"kind": "hexes", **described(scenario.field.map)}
+
+
+def table_sight(table: "AslTable", place: str) -> dict[str, int]:
+    if place not in table.field.hexes:
+        raise MalformedError(f"place: {quoted(place)} is not on the map")
+    return {end: hindrance for end in table.field.sees[place] if (hindrance := table.hindrance(place, end)) is not None}
 
 
 def described(shown: Map) -> dict[str, Any]:

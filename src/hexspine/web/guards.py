@@ -26,7 +26,7 @@ HEADERS = {
 }
 
 _HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([0-9a-z._-]+))(?::[0-9]{1,5})?")
-_PAGE = ("/", "/index.html")
+_PAGE = ("/", "/index.html", "/play.html")
 
 
 class RefusedError(Exception):

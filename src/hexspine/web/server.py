@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 
 import uvicorn
-from fastapi import FastAPI, Request, Response
+from fastapi import APIRouter, FastAPI, Request, Response
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
@@ -36,6 +36,7 @@ def create_app(
     names: Collection[str] = (),
     limits: Limits | None = None,
     on_ready: Callable[[], None] = lambda: None,
+    tables: APIRouter | None = None,
 ) -> FastAPI:
     """`schemas` gives each question's JSON Schema. `names` are those the server goes by, besides localhost."""
     lanes = Lanes(limits or Limits())
@@ -49,6 +50,8 @@ def create_app(
     # FastAPI's own documentation pages load their scripts from another host.
     app = FastAPI(lifespan=lifespan, openapi_url=None, redirect_slashes=False, telemetry={"auto_configure": False})
     app.add_middleware(Guard, names=names)
+    if tables:
+        app.include_router(tables)
 
     async def reply(route: str, body: bytes, request: Request) -> Response:
         status, content = await lanes.answer(route, body, request.is_disconnected)

@@ -44,14 +44,14 @@ def view(body: Mapping[str, Any]) -> dict[str, Any]:
             if (tonight := request.tonight) and tonight.state:
                 fields = load("hexspine.web.tonight:filled")(tonight.state, tonight.firer, tonight.target, fields)
         except ForbiddenError as forbidden:
-            return reply | _shown(refused(name, forbidden.refusal))
+            return reply | shown(refused(name, forbidden.refusal))
         reply |= {"fields": fields, "hidden": layout.out_of_place(name, fields, book)}
         answer = put(fields, Random() if request.roll else None)
     except MalformedError as error:
         return reply | {"problem": str(error)}
     dice = [face for rolled in answer.rolls for face in rolled.dice]
     fields = {**fields, "dice": dice} if dice else fields
-    return reply | _shown(answer) | {"fields": fields, "grid": grid_of(answer, fields)}
+    return reply | shown(answer) | {"fields": fields, "grid": grid_of(answer, fields)}
 
 
 def _as_one_group(fields: dict[str, Any]) -> dict[str, Any]:
@@ -62,7 +62,7 @@ def _as_one_group(fields: dict[str, Any]) -> dict[str, Any]:
     return rest | {"group": [{"firers": fields["firers"]}, *fields["group"]]}
 
 
-def _shown(answer: Answer) -> dict[str, Any]:
+def shown(answer: Answer) -> dict[str, Any]:
     upcoming, last = answer.next_roll, answer.rolls[-1] if answer.rolls else None
     part_rolled = last is not None and len(last.dice) < len(last.roll.faces)
     return {

@@ -1,0 +1,188 @@
+"""A game at the table: its seats, its computer players, and each order stored before anyone sees its result."""
+
+import secrets
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from copy import copy
+from random import Random, SystemRandom
+from typing import Literal, Self
+
+from hexspine.core.cup import Line
+from hexspine.core.errors import ForbiddenError, MalformedError
+from hexspine.core.menu import Order
+from hexspine.core.table import Scenario, Table
+from hexspine.core.words import counted
+from hexspine.play import store
+from hexspine.play.match import Match
+from hexspine.play.players import HUMAN, PLAYERS, choice_of, player_named
+from hexspine.play.replay import Replay
+from hexspine.play.saved import Entry, Saved
+from hexspine.play.store import Seat, Seating, State
+
+
+def seating_for(
+    players: tuple[str, str], links: bool = False, dice: Literal["rolled", "typed"] = "rolled", seed: int | None = None
+) -> Seating:
+    people = [side for side, name in enumerate(players) if name == HUMAN]
+    groups = [[side] for side in people] if links and people else [people]
+    seats = [Seat.model_validate({"secret": secrets.token_urlsafe(18), "sides": sides}) for sides in groups]
+    return Seating(players=players, seats=tuple(seats), dice=dice, seed=seed)
+
+
+def verdict(table: Table) -> str:
+    if not table.result:
+        return table.scene(None).heading
+    winner, why = table.result
+    return f"{'A draw' if winner is None else table.scenario.sides[winner] + ' wins'}: {why}"
+
+
+class Hosted:
+    """Seats are known by their numbers. One thread at a time may use it."""
+
+    def __init__(self, saved: Saved, scenario: Scenario, seating: Seating, source: str) -> None:
+        self.scenario, self.seating = scenario, seating
+        self.match = saved.resume(scenario, source)
+        self.orders = list(saved.orders)
+        self.requests = [0] * len(seating.seats)
+        """How many of each seat's requests have acted. The next must bear this number."""
+        self.id: int | None = None
+        """In the store. A game that is not there can only be looked at."""
+        self._start, self._source, self._revision = saved, source, 0
+        self._replay: Replay | None = None
+
+    @classmethod
+    def resumed(cls, game: int) -> Self:
+        stored, source = store.fetch(game), f"game {game}"
+        players, seats = stored.seating.players, stored.seating.seats
+        if not {*players} <= {HUMAN, *PLAYERS} or len(seats) != len(stored.requests):
+            raise MalformedError(f"{source}: its seats are damaged. Export it, and play on from the file.")
+        hosted = cls(stored.saved, stored.saved.setup.build(source), stored.seating, source)
+        hosted.id, hosted.requests, hosted._revision = game, list(stored.requests), stored.revision
+        return hosted
+
+    def keep(self) -> int:
+        self.id = store.add(self.scenario.title, self.saved(), self.seating, _state(self.match, self.requests))
+        return self.id
+
+    def saved(self) -> Saved:
+        now = {"orders": tuple(self.orders), "pending": _pending(self.match), "position": self.match.table.dump()}
+        return self._start.model_copy(update=now)
+
+    @property
+    def is_open(self) -> bool:
+        """Nothing is secret any more."""
+        return self.id is None or self.match.table.result is not None
+
+    def replay(self) -> Replay:
+        self._replay = self._replay or Replay(self.saved(), self.scenario, self._source)
+        return self._replay
+
+    def may_act(self, seat: int) -> bool:
+        return not self.is_open and self.match.table.actor in self.seating.seats[seat].sides
+
+    def check_turn(self, seat: int) -> None:
+        if not self.may_act(seat):
+            why = "the game is over" if self.match.table.result else "the decision is not yours"
+            raise ForbiddenError(why, "sequence of play")
+
+    def give(self, seat: int, words: Order | None, dice: Sequence[int] = (), roll: bool = False) -> None:
+        """With no words, it goes on with the order that waits for dice."""
+        self.check_turn(seat)
+        is_typed = self.seating.dice == "typed"
+        if dice and not is_typed:
+            raise MalformedError("dice: in this game the program rolls them")
+        if words is None and self.match.pending and not (dice or roll):
+            raise MalformedError("dice: give at least one, or have them rolled")
+        with self._changing(seat) as match:
+            if words is not None:
+                match.give(words, (), None if is_typed else self._dice(match))
+            elif not match.pending:
+                match.roll(dice)
+            left = _type_in(match, dice, is_first=words is None)
+            if match.pending and roll and not left:
+                match.roll((), self._dice(match))
+            if left and not match.pending:
+                unused = f"{counted(len(left), 'die', 'dice')} too many: {', '.join(map(str, left))} went unused."
+                match.record.append(Line(unused, "note", match.played[-1].side))
+        if left and match.pending:
+            match.roll(left[: len(match.pending.next_roll.faces)])  # It says what is wrong with them.
+
+    def undo(self, seat: int) -> None:
+        self.check_turn(seat)
+        with self._changing(seat) as match:
+            match.undo()
+
+    def play_computer(self) -> bool:
+        """Make one order, if the decision is a computer player's."""
+        table = self.match.table
+        side = table.actor
+        if self.is_open or side is None or (name := self.seating.players[side]) == HUMAN:
+            return False
+        with self._changing(None) as match:
+            if match.pending:
+                match.roll((), self._dice(match))
+            else:
+                choice = choice_of(player_named(name, self._random(f"player {len(match.played)}")), table)
+                match.give(choice.order, (), self._dice(match))
+                if choice.why:
+                    is_told = any(line.only is None for line in match.record[len(self.match.record) :])
+                    is_safe = is_told and not _hides_anything(table, side) and not _hides_anything(match.table, side)
+                    match.record.append(Line(choice.why, "note", None if is_safe else side))
+        return True
+
+    def _random(self, purpose: str) -> Random:
+        return SystemRandom() if self.seating.seed is None else Random(f"{self.seating.seed} {purpose}")
+
+    def _dice(self, match: Match) -> Random:
+        """It turns on the dice so far, so that neither a restart nor an order without dice changes the next."""
+        waiting = [match.pending.played] if match.pending else []
+        return self._random(f"dice {sum(len(played.dice) for played in (*match.played, *waiting))}")
+
+    @contextmanager
+    def _changing(self, seat: int | None) -> Iterator[Match]:
+        """Lends a copy of the match, which becomes the game's only once it is stored."""
+        match = copy(self.match)
+        vars(match).update({name: [*value] for name, value in vars(match).items() if isinstance(value, list)})
+        yield match
+        kept = min(len(self.orders), len(match.played))
+        added = [Entry.of(played, match.record[len(self.match.record) :]) for played in match.played[kept:]]
+        requests = [count + (each == seat) for each, count in enumerate(self.requests)]
+        assert self.id
+        store.update(self.id, self._revision, kept, added, _state(match, requests))
+        self.orders[kept:] = added
+        self.match, self.requests, self._replay = match, requests, None
+        self._revision += 1
+
+
+def _type_in(match: Match, dice: Sequence[int], is_first: bool) -> Sequence[int]:
+    """Hands over dice a roll at a time, so that none becomes a secret roll, and gives back those that were not taken.
+
+    What has been done stands, since the player may have learned from it.
+    """
+    while dice and match.pending:
+        count = len(match.pending.next_roll.faces)
+        try:
+            match.roll(dice[:count])
+        except MalformedError:
+            if is_first:
+                raise
+            break
+        dice, is_first = dice[count:], False
+    return dice
+
+
+def _hides_anything(table: Table, side: int) -> bool:
+    own, shown = (
+        {counter.id for counter in table.seen_by(eyes).scene(eyes).counters if counter.side == side}
+        for eyes in (side, 1 - side)
+    )
+    return table.has_secrets(side) or own != shown
+
+
+def _pending(match: Match) -> Entry | None:
+    return Entry.of(match.pending.played) if match.pending else None
+
+
+def _state(match: Match, requests: Sequence[int]) -> State:
+    table = match.table
+    return State(table.dump(), _pending(match), requests, verdict(table), table.result is not None)

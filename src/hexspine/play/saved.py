@@ -1,0 +1,142 @@
+"""A saved game: what it started from, each order with its dice and its record, and the last position."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, StrictInt, ValidationError
+
+from hexspine import files
+from hexspine.core.cup import Line
+from hexspine.core.errors import ForbiddenError, MalformedError
+from hexspine.core.record import explain
+from hexspine.core.ruleset import RuleSet
+from hexspine.core.table import Scenario, Table
+from hexspine.core.words import quoted
+from hexspine.play.match import Match, Played
+from hexspine.play.scenarios import read_scenario
+from hexspine.rule_sets import GAMES, MAX_OVERLAY_BYTES, overlaid, rule_set
+
+FORMAT = 1
+RULES_VERSION = 1
+"""Raise it with any change to a rule that an older game may not replay under."""
+MAX_GAME_BYTES = 20_000_000
+MAX_ORDERS = 50_000
+
+
+class Plain(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+
+    @classmethod
+    def read(cls, fields: object, source: str) -> Self:
+        try:
+            return cls.model_validate(fields)
+        except ValidationError as error:
+            raise MalformedError(f"{source}: {explain(error)}") from None
+
+
+class Setup(Plain):
+    scenario: dict[str, Any]
+    rules: str
+    house_rules: Annotated[str, Field(max_length=MAX_OVERLAY_BYTES)] = ""
+    """The text of their file, if the rule set is not one of ours."""
+    strict: bool = False
+
+    @classmethod
+    def of(cls, scenario: Scenario, rules: RuleSet[Any] | None = None, strict: bool = False) -> Self:
+        rules = rules or scenario.rules
+        text = files.read_text(Path(rules.source), MAX_OVERLAY_BYTES) if rules.source else ""
+        return cls(scenario=dict(scenario.source), rules=rules.name, house_rules=text, strict=strict)
+
+    def build(self, source: str) -> Scenario:
+        """It shares no solver with another, so that each game may have a thread."""
+        game = str(self.scenario.get("game")).lower()
+        if game not in GAMES:
+            raise MalformedError(f"{source}: scenario: game: must be one of {', '.join(GAMES)}")
+        if self.house_rules:
+            overlay, rules = overlaid(self.house_rules, f"{source}: house_rules", self.rules)
+            if overlay.game != game:
+                raise MalformedError(f"{source}: house_rules: are for {overlay.game}, and the scenario is of {game}")
+        else:
+            rules = rule_set(game, self.rules)
+        scenario = read_scenario(self.scenario, f"{source}: scenario", RuleSet(rules.name, rules.book, rules.source))
+        if self.strict:
+            if not hasattr(scenario, "is_strict"):
+                raise MalformedError(f"{source}: strict: {game} has no strict rule of sight")
+            scenario.is_strict = True
+        return scenario
+
+
+class Entry(Plain):
+    """One order."""
+
+    side: Literal[0, 1]
+    words: tuple[str, ...]
+    dice: tuple[StrictInt, ...] = ()
+    record: tuple[Line, ...] = ()
+
+    @classmethod
+    def of(cls, played: Played, record: Sequence[Line] = ()) -> Self:
+        return cls.model_validate({"side": played.side, "words": played.order, "dice": played.dice, "record": record})
+
+
+class Saved(Plain):
+    format: int = FORMAT
+    rules_version: int = RULES_VERSION
+    setup: Setup
+    orders: Annotated[tuple[Entry, ...], Field(max_length=MAX_ORDERS)] = ()
+    pending: Entry | None = None
+    """An order that waits for more dice. The position is the one before it."""
+    position: dict[str, Any]
+
+    def as_dict(self) -> dict[str, Any]:
+        versions = {"format": self.format, "rules_version": self.rules_version}
+        return versions | self.model_dump(mode="json", exclude_defaults=True)
+
+    def write(self, path: Path) -> None:
+        files.write_text(path, json.dumps(self.as_dict(), separators=(",", ":")) + "\n")
+
+    def last_table(self, scenario: Scenario, source: str) -> Table:
+        try:
+            table = scenario.table.load(scenario, self.position)
+            table.scene(None)
+            if not table.result:
+                table.menu()
+            elif table.result.winner not in (0, 1, None):
+                raise MalformedError("position: result: the winner must be 0, 1 or null")
+        except MalformedError as error:
+            raise MalformedError(f"{source}: {error}") from None
+        except (LookupError, AttributeError, TypeError, ValueError, AssertionError, NotImplementedError):
+            raise MalformedError(f"{source}: position: is damaged, or is not one of this scenario") from None
+        return table
+
+    def resume(self, scenario: Scenario, source: str) -> Match:
+        """The game at its last position, whatever the rules would now make of its orders."""
+        match = Match(scenario, self.last_table(scenario, source))
+        match.played = [Played(entry.side, entry.words, entry.dice) for entry in self.orders]
+        match.record = [line for entry in self.orders for line in entry.record]
+        if self.pending:
+            trial = Match(scenario, match.table)
+            try:
+                trial.give(self.pending.words, self.pending.dice)
+            except (ForbiddenError, MalformedError):
+                trial.pending = None
+            match.pending = trial.pending
+        return match
+
+
+def read_saved(path: Path) -> Saved:
+    fields = files.parse_json(files.read_text(path, MAX_GAME_BYTES), str(path))
+    if not isinstance(fields, dict) or "format" not in fields:
+        raise MalformedError(f"{path}: is not a saved game, since it has no format")
+    if fields["format"] != FORMAT:
+        raise MalformedError(
+            f"{path}: format: {quoted(fields['format'])} is not {FORMAT}. A newer hexspine may read it."
+        )
+    if "seen_by" in fields:
+        raise MalformedError(
+            f"{path}: holds only what one seat could see of an unfinished game. "
+            "For the whole game, use 'hexspine games --export' where it is served."
+        )
+    return Saved.read(fields, str(path))

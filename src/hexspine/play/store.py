@@ -1,0 +1,178 @@
+"""The games in the data folder: one SQLite file, and one transaction for each order."""
+
+import json
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from hexspine import files
+from hexspine.core.errors import MalformedError
+from hexspine.play.saved import Entry, Plain, Saved
+
+SCHEMA_VERSION = 1
+_SCHEMA = (
+    """CREATE TABLE games (
+        id INTEGER PRIMARY KEY AUTOINCREMENT, title TEXT NOT NULL, rules_version INTEGER NOT NULL,
+        setup TEXT NOT NULL, seating TEXT NOT NULL, port INTEGER NOT NULL DEFAULT 0,
+        revision INTEGER NOT NULL DEFAULT 0, played_at TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP,
+        position TEXT NOT NULL, pending TEXT NOT NULL, requests TEXT NOT NULL,
+        standing TEXT NOT NULL, is_over INTEGER NOT NULL)""",
+    """CREATE TABLE orders (
+        game INTEGER NOT NULL REFERENCES games ON DELETE CASCADE, number INTEGER NOT NULL, entry TEXT NOT NULL,
+        PRIMARY KEY (game, number)) WITHOUT ROWID""",
+    f"PRAGMA user_version = {SCHEMA_VERSION}",
+)
+
+
+class StoreError(MalformedError):
+    """The store could not be read or written, and nothing in it has changed."""
+
+
+class Seat(Plain):
+    secret: str
+    sides: tuple[Literal[0, 1], ...]
+    """Both in hot seat, and none for an onlooker."""
+
+
+class Seating(Plain):
+    """How a game is played here. None of it is exported."""
+
+    players: tuple[str, str]
+    seats: tuple[Seat, ...]
+    dice: Literal["rolled", "typed"] = "rolled"
+    seed: int | None = None
+
+
+class State(NamedTuple):
+    """All that an order replaces."""
+
+    position: dict[str, Any]
+    pending: Entry | None
+    requests: Sequence[int]
+    standing: str
+    is_over: bool
+
+    def columns(self) -> tuple[object, ...]:
+        pending = self.pending and self.pending.model_dump(mode="json")
+        return json.dumps(self.position), json.dumps(pending), json.dumps(self.requests), self.standing, self.is_over
+
+
+class Stored(Plain):
+    saved: Saved
+    seating: Seating
+    requests: tuple[int, ...]
+    revision: int
+
+
+class Listed(NamedTuple):
+    id: int
+    title: str
+    standing: str
+    is_over: bool
+    played_at: str
+    port: int
+
+
+def location() -> Path:
+    return files.home() / "games.sqlite"
+
+
+@contextmanager
+def _transaction() -> Iterator[sqlite3.Connection]:
+    path = location()
+    try:
+        if not path.exists():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.touch(0o600)  # It holds the links, and both sides' secrets.
+        with closing(sqlite3.connect(path, isolation_level=None)) as base:
+            for pragma in ("page_size = 1024", "foreign_keys = ON", "synchronous = FULL"):
+                base.execute(f"PRAGMA {pragma}")
+            base.execute("BEGIN IMMEDIATE")
+            (version,) = base.execute("PRAGMA user_version").fetchone()
+            if version not in (0, SCHEMA_VERSION):
+                raise StoreError(
+                    f"{path}: is of version {version}, not {SCHEMA_VERSION}. A newer hexspine may read it."
+                )
+            for statement in () if version else _SCHEMA:
+                base.execute(statement)
+            yield base
+            base.execute("COMMIT")
+    except (sqlite3.Error, OSError, OverflowError) as error:
+        raise StoreError(f"{path}: cannot be used: {getattr(error, 'strerror', error)}") from None
+
+
+def _text(fields: Plain) -> str:
+    return json.dumps(fields.model_dump(mode="json", exclude_defaults=True))
+
+
+def _unknown(game: int) -> MalformedError:
+    return MalformedError(f"there is no game {game}. 'hexspine games' lists them.")
+
+
+def add(title: str, saved: Saved, seating: Seating, state: State) -> int:
+    with _transaction() as base:
+        game = base.execute(
+            "INSERT INTO games (title, rules_version, setup, seating, position, pending, requests, standing, is_over) "
+            "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (title, saved.rules_version, _text(saved.setup), _text(seating), *state.columns()),
+        ).lastrowid
+        rows = ((game, number, _text(entry)) for number, entry in enumerate(saved.orders))
+        base.executemany("INSERT INTO orders VALUES (?, ?, ?)", rows)
+    assert game
+    return game
+
+
+def update(game: int, revision: int, kept: int, added: Sequence[Entry], state: State) -> None:
+    """Keep so many of the orders and add these, unless someone else has written since that revision."""
+    with _transaction() as base:
+        changed = base.execute(
+            "UPDATE games SET position = ?, pending = ?, requests = ?, standing = ?, is_over = ?, "
+            "revision = revision + 1, played_at = CURRENT_TIMESTAMP WHERE id = ? AND revision = ?",
+            (*state.columns(), game, revision),
+        )
+        if not changed.rowcount:
+            raise StoreError(f"game {game} has been deleted, or played on by another server. Start this one again.")
+        base.execute("DELETE FROM orders WHERE game = ? AND number >= ?", (game, kept))
+        rows = ((game, number, _text(entry)) for number, entry in enumerate(added, kept))
+        base.executemany("INSERT INTO orders VALUES (?, ?, ?)", rows)
+
+
+def note_port(game: int, port: int) -> None:
+    with _transaction() as base:
+        base.execute("UPDATE games SET port = ? WHERE id = ?", (port, game))
+
+
+def fetch(game: int) -> Stored:
+    with _transaction() as base:
+        row = base.execute(
+            "SELECT rules_version, revision, setup, seating, position, pending, requests FROM games WHERE id = ?",
+            (game,),
+        ).fetchone()
+        entries = base.execute("SELECT entry FROM orders WHERE game = ? ORDER BY number", (game,)).fetchall()
+    if not row:
+        raise _unknown(game)
+    source = f"game {game}"
+    setup, seating, position, pending, requests = (files.parse_json(str(text), source) for text in row[2:])
+    orders = [files.parse_json(str(text), source) for (text,) in entries]
+    saved = {"rules_version": row[0], "setup": setup, "orders": orders, "pending": pending, "position": position}
+    return Stored.read({"saved": saved, "seating": seating, "requests": requests, "revision": row[1]}, source)
+
+
+def listing() -> list[Listed]:
+    """The last that was played comes last."""
+    if not location().exists():
+        return []
+    with _transaction() as base:
+        rows = base.execute(
+            "SELECT id, title, standing, is_over, datetime(played_at, 'localtime'), port FROM games "
+            "ORDER BY played_at, id"
+        )
+        return [Listed(*row) for row in rows]
+
+
+def delete(game: int) -> None:
+    with _transaction() as base:
+        if not base.execute("DELETE FROM games WHERE id = ?", (game,)).rowcount:
+            raise _unknown(game)
