@@ -45,6 +45,8 @@ class Piece:
     acquired_on: str = ""
     """The unit that its acquisition follows. With none, it stays on the hex."""
     bore_sighted: str = ""
+    riding_crew: tuple[str, str] | None = None
+    """The name and size of the unit that rides along while this Gun is in tow."""
 
     def lose_acquisition(self) -> None:
         self.acquired, self.acquired_at, self.acquired_on = 0, "", ""
@@ -139,5 +141,16 @@ class Move:
     """By each piece of ordnance: how much of `spent` its shots so far have used up (C6.17)."""
     duels: list[str] = field(default_factory=list)
     """The defenders that it has fought a Gun Duel with."""
+    began_in: str = ""
+    turret_to: int | None = None
+    """The hexspine that a vehicle's turret is swinging to."""
+    traverse: float = 0
+    """The MP that have gone toward its next hexspine."""
+    may_overrun: bool = False
+    """It has just driven in among units that it did not know of (A12.41)."""
+    is_overrun: bool = False
+    """An overrun of this hex is declared."""
+    has_overrun: bool = False
+    """That overrun is resolved, and Reaction Fire is open (D7.2)."""
     is_ignored: bool = False
     """The defender has said that he will not fire at this unit."""
