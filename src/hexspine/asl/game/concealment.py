@@ -111,23 +111,30 @@ def _show(table: AslTable, piece: Piece) -> None:
     reveal(table, table.movers())
 
 
-def gain(table: AslTable) -> None:
-    """As its own Player Turn ends, a unit out of sight gains a "?" (A12.12-.122)."""
-    posts = [
+def posts(table: AslTable, side: int) -> list[str]:
+    """The hexes from which, for all that its enemy knows, a side keeps watch."""
+    return [
         place
-        for place, stack in table.stacks[table.defender].items()
+        for place, stack in table.stacks[side].items()
         if any("concealed" in each.marks or (not each.is_secret and _is_on_watch(each)) for each in stack)
     ]
+
+
+def gain(table: AslTable) -> None:
+    """As its own Player Turn ends, a unit out of sight gains a "?" (A12.12-.122)."""
+    if not table.scenario.has_concealment:
+        return
+    watchers = posts(table, table.defender)
     for place, stack in table.stacks[table.attacker].items():
         bare = [piece for piece in stack if not piece.is_secret and can_watch(piece) and "motion" not in piece.marks]
         if not bare:
             continue
         sees, ranges = table.field.sees[place], table.field.ranges[place]
-        seen_at = [ranges[post] for post in posts if post in sees and table.hindrance(post, place) is not None]
+        seen_at = [ranges[post] for post in watchers if post in sees and table.hindrance(post, place) is not None]
         covered = conceals(table, place)
         if seen_at and (min(seen_at) <= NEAR or not covered):
             continue
-        must_roll = bool(seen_at) or (not covered and any(ranges[post] <= NEAR for post in posts))
+        must_roll = bool(seen_at) or (not covered and any(ranges[post] <= NEAR for post in watchers))
         gained = []
         for piece in bare:
             if piece.kind == "vehicle" or any(held.kind == "gun" for held in table.held_by(piece)):

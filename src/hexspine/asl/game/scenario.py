@@ -19,6 +19,40 @@ class Force(NamedTuple):
     """Its friendly board edge."""
 
 
+class Posting(NamedTuple):
+    """Where a piece may set up or enter."""
+
+    hexes: tuple[str, ...]
+    turn: int = 0
+    """That on which it enters, unless it sets up."""
+    secrecy: str = ""
+    """hidden or concealed, if the scenario makes it so."""
+
+
+class Objective(NamedTuple):
+    name: str
+    hexes: tuple[str, ...]
+    """They are controlled together, as a building is."""
+    points: int
+    held_by: int | None
+
+
+class Victory(NamedTuple):
+    side: int | None = None
+    """It wins with the points that it `needs`, and else loses. With no side, the higher score wins."""
+    needs: int = 0
+    ties: int | None = None
+    objectives: tuple[Objective, ...] = ()
+    exits: tuple[str, ...] = ()
+    """The hexes from which that side scores by leaving the map."""
+    only_vehicles: bool = False
+    casualties: bool = False
+
+    @property
+    def has_points(self) -> bool:
+        return bool(self.objectives or self.exits or self.casualties)
+
+
 class AslScenario(Scenario):
     game = "asl"
     table = AslTable
@@ -31,13 +65,26 @@ class AslScenario(Scenario):
     forces: tuple[Force, Force]
     is_strict: bool = False
     """LOS is checked only after a shot is declared, and a blocked shot is spent (A6.11)."""
+    has_concealment: bool = True
+    bore_sights: tuple[bool, bool] = (False, False)
+    victory: Victory = Victory()
+    opening: AslTable
 
     def __init__(self) -> None:
+        self.postings: dict[str, Posting] = {}
+        """By a piece's id."""
+        self.advice: dict[str, str] = {}
         self.models: dict[str, Gun | Vehicle] = {}
         """The counters of its Guns, vehicles, light mortars and anti-tank weapons, by a piece's name."""
         self.counters: dict[tuple[int, str, str], Counter] = {}
         self.kept: dict[Any, Any] = {}
         """What the rules have worked out from plain facts, for any game of this scenario."""
+
+    def begin(self) -> AslTable:
+        return self.opening.copy()
+
+    def starts_on_map(self, side: int) -> bool:
+        return bool(self.opening.of[side])
 
     def vehicle(self, piece: Piece) -> Vehicle:
         model = self.models[piece.name]

@@ -44,6 +44,11 @@ class AslTable(Table):
     smoke: list[Smoke] = field(default_factory=list)
     snipers: list[Sniper] = field(default_factory=lambda: [Sniper(), Sniper()])
     residual: dict[str, float] = field(default_factory=dict)
+    control: list[int | None] = field(default_factory=list)
+    """Of each objective, as far as both sides know."""
+    true_control: list[int | None] = field(default_factory=list)
+    exited: int = 0
+    """The Victory Points that have left the map."""
 
     def attach(self, scenario: Any) -> Self:
         super().attach(scenario)
@@ -174,6 +179,7 @@ class AslTable(Table):
         seen.made = (self.made[0] * (1 - side), self.made[1] * side)
         if seen.move and side == self.attacker:
             seen.move.shots, seen.move.claimed = {}, {}
+        seen.true_control = list(seen.control)
         unknown: dict[str, Piece] = {}
         for piece in list(seen.pieces.values()):
             if piece.side == side or self.result:

@@ -64,7 +64,7 @@ class Sketch:
             if "/" in word:
                 raise ValueError(f"{quoted(word)} is a hexside. Write hexes here, such as E7 or E7-E9.")
             corners = [self._find(name, word) for name in word.split("-")]
-            yield [corners[0], *(place for start, end in pairwise(corners) for place in _run(start, end))]
+            yield [corners[0], *(place for start, end in pairwise(corners) for place in run_between(start, end))]
 
     def hexes(self, given: Any) -> list[Hex]:
         return [place for chain in self.chains(given) for place in chain]
@@ -102,7 +102,7 @@ def _words(given: Any) -> list[str]:
     return re.sub(" ?([-/]) ?", r"\1", text).split()
 
 
-def _run(start: Hex, end: Hex) -> list[Hex]:
+def run_between(start: Hex, end: Hex) -> list[Hex]:
     """The hexes after `start`, up to `end`: in a straight line, or zigzagging along one row number."""
     steps = start.range_to(end)
     for side in range(6):

@@ -1,0 +1,314 @@
+"""Reads a scenario's file. docs/scenarios.md describes it."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import lru_cache
+from typing import Annotated, Any, Literal
+
+import pydantic
+from pydantic import BeforeValidator
+
+from hexspine import files
+from hexspine.asl.dates import Date, in_words
+from hexspine.asl.game import setup, victory
+from hexspine.asl.game.areas import read_area, read_place
+from hexspine.asl.game.counter_list import Roster
+from hexspine.asl.game.field import Field
+from hexspine.asl.game.pieces import Piece, Sniper
+from hexspine.asl.game.scenario import AslScenario, Force, Objective, Posting, Victory
+from hexspine.asl.game.sequence import PHASES, PlayerTurn, phase_name
+from hexspine.asl.game.table import AslTable
+from hexspine.asl.map.library import file_of, find_map
+from hexspine.asl.map.lines import Conditions
+from hexspine.asl.map.position import COMPASS
+from hexspine.asl.map.text import read_map
+from hexspine.asl.nations import Nation
+from hexspine.asl.pieces.given import GivenPiece
+from hexspine.asl.pieces.library import find_piece
+from hexspine.asl.pieces.model import Gun, Vehicle
+from hexspine.core.errors import ForbiddenError, MalformedError
+from hexspine.core.record import Record, Spelled
+from hexspine.core.ruleset import RuleSet
+from hexspine.core.table import Briefing
+from hexspine.core.words import Vocabulary, fold, quoted
+
+FORMAT = 1
+MAX_TURNS = 30
+MAX_PROSE = 4000
+_FACING_AWAY = {"west": "E", "east": "W", "north": "SE", "south": "NE"}
+
+
+def _joined(given: Any) -> Any:
+    return ", ".join(given) if isinstance(given, list) and all(isinstance(each, str) for each in given) else given
+
+
+Prose = Annotated[str, pydantic.Field(max_length=MAX_PROSE)]
+Listing = Annotated[Prose, BeforeValidator(_joined)]
+Name = Annotated[str, pydantic.Field(min_length=1, max_length=60), BeforeValidator(lambda given: str(given).strip())]
+Edge = Annotated[Literal["north", "east", "south", "west"], Spelled({name[0]: name for name in _FACING_AWAY})]
+Facing = Annotated[Literal["NE", "E", "SE", "SW", "W", "NW"], Spelled({"east": "E", "west": "W"})]
+Tables = tuple[dict[str, Any], ...]
+
+
+class _Group(Record):
+    pieces: Listing
+    at: str = ""
+    area: Listing = ""
+    suggested: str = ""
+    enters: Listing = ""
+    turn: int = pydantic.Field(1, ge=1, le=MAX_TURNS)
+    facing: Facing | None = None
+    concealed: bool = False
+    hidden: bool = False
+    bore_sighted: str = ""
+
+
+class _Side(Record):
+    name: Name = ""
+    nation: Nation
+    elr: int = pydantic.Field(3, ge=0, le=5)
+    san: int = pydantic.Field(0, ge=0, le=7)
+    edge: Edge
+    area: Listing = ""
+    bore_sights: bool | None = None
+    groups: Tables = pydantic.Field(min_length=1)
+
+
+class _Objective(Record):
+    name: Name = ""
+    hexes: Listing
+    points: int = pydantic.Field(1, ge=1, le=99)
+    held_by: str = ""
+
+
+class _Victory(Record):
+    side: str = ""
+    needs: int = pydantic.Field(0, ge=1, le=999)
+    ties: str = ""
+    objectives: Tables = pydantic.Field((), max_length=40)
+    exit: Listing = ""
+    only_vehicles: bool = False
+    casualties: bool = False
+
+
+class _File(Record):
+    format: int
+    game: str
+    name: Name = ""
+    title: Name
+    briefing: Prose = ""
+    map: Any
+    date: Date
+    turns: float = pydantic.Field(ge=0.5, le=MAX_TURNS, multiple_of=0.5)
+    sets_up_first: str = ""
+    moves_first: str
+    strict: bool = False
+    concealment: bool = True
+    side: Tables
+    victory: _Victory
+    advice: dict[str, Prose] = pydantic.Field(default_factory=dict)
+    counters: dict[str, GivenPiece] = pydantic.Field(default_factory=dict)
+
+
+@contextmanager
+def _under(key: str) -> Iterator[None]:
+    try:
+        yield
+    except ForbiddenError as error:
+        raise MalformedError(f"{key}: {error.refusal.reason} ({error.refusal.rule})") from None
+    except (ValueError, MalformedError) as error:
+        raise MalformedError(f"{key}: {error}") from None
+
+
+def read_scenario(fields: Mapping[str, Any], rules: RuleSet[Any]) -> AslScenario:
+    """Raises MalformedError, naming the key."""
+    version = next((fields[key] for key in fields if fold(key) == "format"), FORMAT)
+    if str(version).strip() != str(FORMAT):
+        raise MalformedError(f"format: {quoted(version)} cannot be read by this version, which reads format {FORMAT}")
+    return _Reader(_File.read(fields), rules).scenario
+
+
+@lru_cache(maxsize=8)
+def _text_field(table: str, season: Conditions) -> Field:
+    return Field(read_map(json.loads(table), ""), season)
+
+
+def _field(given: Any, season: Conditions) -> tuple[Field, Any]:
+    """Also what stands for the map in a saved game."""
+    if isinstance(given, Mapping):
+        given = given if "format" in map(fold, given) else {"format": FORMAT, **given}
+        text = json.dumps(given, default=str)
+        return _text_field(text, season), json.loads(text)
+    if isinstance(given, bool) or not isinstance(given, str | int):
+        raise ValueError(f"must be a name, a layout or a table, not {quoted(given)}")
+    path = file_of(str(given).strip())
+    if path and path.suffix == ".toml":
+        return _field(files.read_toml(path), season)
+    return Field(find_map(str(given)), season), str(given)
+
+
+class _Reader:
+    def __init__(self, file: _File, rules: RuleSet[Any]) -> None:
+        self.scenario = scenario = AslScenario()
+        self._counters = dict(file.counters)
+        scenario.name, scenario.title, scenario.rules = file.name or file.title, file.title, rules
+        scenario.date, scenario.turns = file.date, file.turns
+        scenario.is_strict, scenario.has_concealment = file.strict, file.concealment
+        with _under("map"):
+            scenario.field, whole_map = _field(file.map, Conditions.on(file.date))
+        sides = self._sides(file)
+        scenario.first = self._side("moves_first", file.moves_first)
+        sets_up = self._side("sets_up_first", file.sets_up_first) if file.sets_up_first else 1 - scenario.first
+        snipers = [Sniper(force.san) for force in scenario.forces]
+        scenario.opening = self._table = AslTable(attacker=scenario.first, snipers=snipers).attach(scenario)
+        self._forces(sides)
+        with _under("victory"):
+            scenario.victory = self._victory(file.victory)
+        victory.hand_out(self._table)
+        scenario.advice = self._advice(file.advice)
+        paragraphs = [" ".join(each.split()) for each in re.split(r"\n\s*\n", file.briefing) if each.strip()]
+        when = f"{in_words(file.date)}, {file.turns:g} turns. {scenario.sides[scenario.first]} moves first."
+        scenario.briefing = (*paragraphs, when, *self._orders_of_battle(), victory.in_words(scenario))
+        self._table.then(Briefing(sets_up), *setup.steps(self._table, sets_up), PlayerTurn(1, scenario.first))
+        counters = {name: each.model_dump(mode="json", exclude_defaults=True) for name, each in self._counters.items()}
+        plain = file.model_dump(mode="json", exclude_defaults=True, exclude={"map", "counters"})
+        scenario.source = plain | {"map": whole_map, "counters": counters}
+
+    def _sides(self, file: _File) -> list[_Side]:
+        if len(file.side) != 2:
+            raise MalformedError(f"side: there must be two, each under [[side]], not {len(file.side)}")
+        sides = []
+        for number, given in enumerate(file.side, 1):
+            with _under(f"side {number}"):
+                sides.append(_Side.read(given))
+                if sides[-1].san == 1:
+                    raise ValueError("san: must be from 2 to 7, or 0 for no sniper")
+        one, other = (side.name or side.nation.title() for side in sides)
+        if fold(one) == fold(other):
+            raise MalformedError(f"side 2: name: both sides are called {quoted(one)}")
+        self.scenario.sides = (one, other)
+        first, second = (Force(side.nation, side.elr, side.san, side.edge) for side in sides)
+        self.scenario.forces = (first, second)
+        return sides
+
+    def _side(self, key: str, name: str) -> int:
+        with _under(key):
+            return Vocabulary({each: side for side, each in enumerate(self.scenario.sides)}).find(name)
+
+    def _find(self, name: str) -> Gun | Vehicle:
+        known = next((key for key in self._counters if fold(key) == fold(name)), name)
+        if known not in self._counters:
+            self._counters[known] = find_piece(name)
+        return self._counters[known]
+
+    def _forces(self, sides: list[_Side]) -> None:
+        scenario, groups = self.scenario, []
+        for side, given in enumerate(sides):
+            for number, fields in enumerate(given.groups, 1):
+                with _under(key := f"side {scenario.sides[side]}: group {number}"):
+                    group = _Group.read(fields)
+                    groups.append((key, group, self._muster(side, given, group)))
+        areas: list[set[str]] = [set(), set()]
+        for word, posting in scenario.postings.items():
+            areas[self._table.pieces[word].side].update(() if posting.turn else posting.hexes)
+        if shared := sorted(areas[0] & areas[1]):
+            raise MalformedError(f"side: both sides could set up in {shared[0]}. Keep their areas apart.")
+        one, other = (
+            not areas[1 - side] if given.bore_sights is None else given.bore_sights for side, given in enumerate(sides)
+        )
+        scenario.bore_sights = (one, other)
+        for key, group, pieces in sorted(groups, key=lambda each: not (each[1].at or each[1].suggested)):
+            with _under(key):
+                self._place(group, pieces)
+
+    def _muster(self, side: int, force: _Side, group: _Group) -> list[Piece]:
+        field = self.scenario.field
+        ways = [key for key in ("at", "area", "enters") if getattr(group, key)]
+        if len(ways) > 1 or not (ways or force.area):
+            raise ValueError("needs just one of at, area and enters, unless its side has an area")
+        key = ways[0] if ways else "area"
+        unfit = {"at": ("suggested", "turn"), "area": ("turn",), "enters": ("suggested", "hidden", "bore_sighted")}
+        if extra := [each for each in unfit[key] if each in group.model_fields_set]:
+            raise ValueError(f"{extra[0]}: does not go with {key}")
+        if group.turn > self.scenario.turns + 0.5 * (side == self.scenario.first):
+            raise ValueError(f"turn: the game is over before this side's turn {group.turn}")
+        with _under(key):
+            text = getattr(group, key) or force.area
+            hexes = (read_place(field, text),) if group.at else read_area(field, text)
+            if group.enters and (inland := [place for place in hexes if all(field.neighbors[place])]):
+                raise ValueError(f"{inland[0]} is not on an edge of the map")
+        with _under("pieces"):
+            pieces = Roster(self._table, side, self._find).read(group.pieces)
+            if group.enters and any(piece.kind == "fortification" for piece in pieces):
+                raise ValueError("a fortification cannot enter: give it a hex or an area")
+        for piece in pieces:
+            piece.facing = piece.turret = COMPASS.index(group.facing or _FACING_AWAY[force.edge])
+            if piece.kind not in ("gun", "vehicle"):
+                piece.facing = piece.turret = 0
+            secrecy = "hidden" if group.hidden else "concealed" * (group.concealed or piece.kind == "dummy")
+            if secrecy and not self.scenario.has_concealment:
+                raise ValueError(f"nothing can be {secrecy} in a scenario with concealment = false")
+            self.scenario.postings[piece.id] = Posting(hexes, group.turn * bool(group.enters), secrecy)
+        return pieces
+
+    def _place(self, group: _Group, pieces: list[Piece]) -> None:
+        if group.enters:
+            return
+        table, field = self._table, self.scenario.field
+        with _under("at" if group.at else "suggested" if group.suggested else "area"):
+            place = read_place(field, name) if (name := group.at or group.suggested) else ""
+            for piece in pieces:
+                if not piece.holder:
+                    setup.put_down(table, piece, place)
+        if group.bore_sighted:
+            with _under("bore_sighted"):
+                setup.sight_in(table, pieces, read_place(field, group.bore_sighted))
+
+    def _victory(self, given: _Victory) -> Victory:
+        field = self.scenario.field
+        if bool(given.side) != bool(given.needs) or (given.side and given.ties):
+            raise ValueError("give side and needs together, or neither; ties goes only with neither")
+        if (given.exit and not given.side) or (given.only_vehicles and not given.exit):
+            raise ValueError("exit needs the side that exits, and only_vehicles needs exit")
+        if not (given.objectives or given.exit or given.casualties):
+            raise ValueError("needs objectives, exit or casualties")
+        objectives = []
+        for number, fields in enumerate(given.objectives, 1):
+            with _under(f"objective {number}"):
+                each = _Objective.read(fields)
+                with _under("hexes"):
+                    hexes = read_area(field, each.hexes)
+                holder = self._side("held_by", each.held_by) if each.held_by else None
+                objectives.append(Objective(each.name or hexes[0], hexes, each.points, holder))
+        if not (given.exit or given.casualties) and given.needs > (most := sum(each.points for each in objectives)):
+            raise ValueError(f"needs: is {given.needs}, but the objectives are worth {most} in all")
+        with _under("exit"):
+            exits = read_area(field, given.exit) if given.exit else ()
+            if inland := [place for place in exits if all(field.neighbors[place])]:
+                raise ValueError(f"{inland[0]} is not on an edge of the map")
+        side = self._side("side", given.side) if given.side else None
+        ties = self._side("ties", given.ties) if given.ties else None
+        return Victory(side, given.needs, ties, tuple(objectives), exits, given.only_vehicles, given.casualties)
+
+    def _advice(self, given: Mapping[str, str]) -> dict[str, str]:
+        long_names = {phase_name(self._table, short): short for short in PHASES}
+        phases = Vocabulary({name: name for name in ("setup", *PHASES, "Defensive First Fire")}, long_names)
+        with _under("advice"):
+            return {phases.find(key): " ".join(text.split()) for key, text in given.items()}
+
+    def _orders_of_battle(self) -> Iterator[str]:
+        for side, force in enumerate(self.scenario.forces):
+            counts: dict[int, Counter[str]] = {}
+            for piece in self._table.pieces.values():
+                if piece.side == side:
+                    counts.setdefault(self.scenario.postings[piece.id].turn, Counter())[piece.title] += 1
+            waves = [
+                f"Entering on turn {turn}: " * bool(turn)
+                + ", ".join(f"{count} × " * (count > 1) + title for title, count in counts[turn].items())
+                for turn in sorted(counts)
+            ]
+            sniper = f"SAN {force.san}" if force.san else "no sniper"
+            yield f"{self.scenario.sides[side]} (ELR {force.elr}, {sniper}): {'. '.join(waves)}."

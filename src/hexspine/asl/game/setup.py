@@ -1,0 +1,281 @@
+"""Setting up (A2.9, A12.12). Every piece starts in a legal hex, and its player moves those that he wants elsewhere.
+
+Until a side has finished, all its pieces carry the mark `hidden`, so the enemy sees nothing of what it tries.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from hexspine.asl.game import concealment
+from hexspine.asl.game.orders import Offerings, Offers, piece_menu
+from hexspine.asl.game.pieces import Piece
+from hexspine.asl.game.table import AslTable
+from hexspine.asl.guns.placing import check_ground_level
+from hexspine.asl.map.position import COMPASS
+from hexspine.core.errors import ForbiddenError, Refusal
+from hexspine.core.menu import Menu, Option, do, more, not_offered
+from hexspine.core.table import Decision, Step
+
+MOST_HALF_SQUADS = 6
+MOST_SINGLE_MEN = 4
+_BORE_SIGHTED_MGS = {"MMG": 10, "HMG": 12, ".50 HMG": 16}
+_NO_FOOTING = ("water", "marsh", "crag")
+_BARRED = {
+    "foxhole": ((*_NO_FOOTING, "building", "rubble", "bridge", "stream"), "B27.1"),
+    "wire": (("water", "marsh", "building"), "B26.1"),
+    "A-P mines": ((*_NO_FOOTING, "bridge"), "B28.1"),
+    "A-T mines": ((*_NO_FOOTING, "bridge", "building", "rubble"), "B28.5"),
+}
+
+
+def steps(table: AslTable, first: int) -> list[Step]:
+    """A side that has no choice is on the map from the start, unless the other must set up before it."""
+    pending: list[Step] = []
+    for side in (first, 1 - first):
+        if any(_has_choice(table, piece) for piece in table.of[side]):
+            pending += [Setup(side), Unveil(side)]
+        elif pending:
+            pending.append(Unveil(side))
+        else:
+            Unveil(side).run(table)
+    return [*pending, FreeConcealment()]
+
+
+def _has_choice(table: AslTable, piece: Piece) -> bool:
+    return len(table.scenario.postings[piece.id].hexes) > 1 or (
+        not table.pieces[piece.id].bore_sighted and _may_bore_sight(table, piece)
+    )
+
+
+def why_not(table: AslTable, piece: Piece, place: str) -> Refusal | None:
+    """Why a piece, with all that it holds, may not set up in a hex."""
+    posting, ground = table.scenario.postings[piece.id], table.field.ground[place]
+    if place not in posting.hexes:
+        return Refusal(f"{place} is outside the setup area of the {piece.title}", "A2.9")
+    others = [each for each in table.stack(place, piece.side) if each is not piece]
+    terrain = "bridge" if ground.bridge else ground.terrain
+    if piece.kind == "fortification":
+        barred, rule = _BARRED[piece.name]
+        if any(each.name == piece.name for each in others):
+            return Refusal(f"{place} has its {piece.name} already", rule)
+        return (
+            Refusal(f"no {piece.name} can be in the {terrain} of {place}", rule) if terrain.endswith(barred) else None
+        )
+    if terrain == "water":
+        return Refusal(f"{place} is a Water Obstacle", "B21.4")
+    if posting.secrecy and not concealment.conceals(table, place):
+        return Refusal(f"a {posting.secrecy} piece needs Concealment Terrain, which {place} is not", "A12.12")
+    if piece.kind == "vehicle":
+        if terrain.endswith((*_NO_FOOTING, "building", "rubble")):
+            return Refusal(f"no vehicle sets up in the {terrain} of {place}", "A2.9")
+        is_taken = any(each.kind == "vehicle" for each in others)
+        return Refusal(f"{place} has a vehicle already", "A5.2") if is_taken else None
+    men = [each for each in (piece, *others) if each.kind == "infantry" and not each.holder]
+    guns = [each for each in table.held_by(piece) if each.kind == "gun"]
+    manned = len(guns) + sum(each.kind == "gun" and each.holder != piece.id for each in others)
+    too_many = sum(each.half_squads for each in men) + manned > MOST_HALF_SQUADS
+    if too_many or sum(not each.half_squads for each in men) > MOST_SINGLE_MEN:
+        return Refusal(f"{place} would be overstacked: a hex takes three squads and four leaders", "A5.1")
+    return next((refusal for gun in guns if (refusal := _bars_gun(table, gun, place))), None)
+
+
+def _bars_gun(table: AslTable, piece: Piece, place: str) -> Refusal | None:
+    gun, terrain = table.scenario.gun(piece), table.field.ground[place].terrain
+    assert gun
+    try:
+        check_ground_level(gun, terrain, table.charts.ground[terrain].traits)
+    except ForbiddenError as forbidden:
+        return forbidden.refusal
+    return None
+
+
+def put_down(table: AslTable, piece: Piece, place: str) -> None:
+    """As the file says, or with no `place` in the first hex that will do. Raises ForbiddenError."""
+    hexes = (place,) if place else table.scenario.postings[piece.id].hexes
+    place = next((each for each in hexes if not why_not(table, piece, each)), hexes[0])
+    if refusal := why_not(table, piece, place):
+        raise ForbiddenError(*refusal)
+    for each in (piece, *table.held_by(piece)):
+        each.marks.add("hidden")
+    table.put(piece, place)
+
+
+def sight_in(table: AslTable, pieces: Sequence[Piece], place: str) -> None:
+    """Bore Sight a group's weapons as the file says. Raises ForbiddenError."""
+    weapons = [piece for piece in pieces if _may_bore_sight(table, piece)]
+    if not weapons:
+        raise ForbiddenError("only a Gun, MMG, HMG or mortar of a side with bore_sights may Bore Sight", "C6.41")
+    for piece in weapons:
+        if place not in _bore_sights(table, piece):
+            raise ForbiddenError(f"the {piece.title} in {piece.place} has no LOS or range to {place}", "C6.42")
+        piece.bore_sighted = place
+
+
+def _may_bore_sight(table: AslTable, piece: Piece) -> bool:
+    if not table.scenario.bore_sights[piece.side] or _is_towed(table, piece):
+        return False
+    gun = table.scenario.gun(piece)
+    return piece.name in _BORE_SIGHTED_MGS or bool(gun and not gun.is_light_anti_tank and gun.kind != "MG")
+
+
+def _is_towed(table: AslTable, piece: Piece) -> bool:
+    return bool(piece.holder) and table.pieces[piece.holder].kind == "vehicle"
+
+
+def _bore_sights(table: AslTable, piece: Piece) -> list[str]:
+    gun, ranges = table.scenario.gun(piece), table.field.ranges[piece.place]
+    least, most = (gun.min_range, gun.max_range or 16) if gun else (1, _BORE_SIGHTED_MGS[piece.name])
+    return [place for place in table.field.sees[piece.place] if max(1, least) <= ranges[place] <= min(16, most)]
+
+
+def _offers(table: AslTable, piece: Piece) -> Offers:
+    if not piece.holder and len(table.scenario.postings[piece.id].hexes) > 1:
+        yield "place", more("Set it up in another hex", _hexes, (piece,))
+        stack = tuple(each for each in table.stack(piece.place, piece.side) if _goes_with(table, piece, each))
+        if len(stack) > 1 and piece in stack:
+            yield "stack", more("Set its whole stack up in another hex", _hexes, stack)
+    if piece.kind in ("gun", "vehicle") and not _is_towed(table, piece):
+        yield "face", more(f"Turn it: it faces {COMPASS[piece.facing]}", _facings, piece)
+    if _may_bore_sight(table, piece) and _bore_sights(table, piece):
+        now = f": it is sighted on {piece.bore_sighted}" * bool(piece.bore_sighted)
+        yield "bore-sight", more(f"Bore Sight a hex, for -2 to hit there{now}", _sights, piece)
+    if piece.holder:
+        yield Refusal(f"it goes where its {table.pieces[piece.holder].title} goes", "A4.43")
+    yield Refusal("the scenario fixes its hex", "A2.9")
+
+
+def _goes_with(table: AslTable, piece: Piece, other: Piece) -> bool:
+    postings = table.scenario.postings
+    return other.kind in ("infantry", "dummy") and not other.holder and postings[other.id] == postings[piece.id]
+
+
+def _why_not_all(table: AslTable, pieces: Sequence[Piece], place: str) -> Refusal | None:
+    if len(pieces) > 1 and place != pieces[0].place:
+        if any(each.kind == "infantry" for each in table.stack(place, pieces[0].side)):
+            return Refusal(f"{place} has a stack already: join it one unit at a time", "A5.1")
+    for piece in pieces:
+        if refusal := why_not(table, piece, place):
+            return refusal
+    return None
+
+
+def _hexes(table: AslTable, pieces: tuple[Piece, ...]) -> Menu:
+    ground = table.field.ground
+    options = {
+        place: do(f"{place}: {ground[place].terrain.replace('open', 'Open Ground')}", _move, pieces, place)
+        for place in table.scenario.postings[pieces[0].id].hexes
+        if place == pieces[0].place or not _why_not_all(table, pieces, place)
+    }
+    return Menu("Where does it set up?", options, partial(_refuse_hex, table, pieces))
+
+
+def _refuse_hex(table: AslTable, pieces: Sequence[Piece], word: str) -> Option:
+    refusal = _why_not_all(table, pieces, word) if word in table.field.ground else None
+    raise ForbiddenError(*refusal) if refusal else not_offered(word)
+
+
+def _move(table: AslTable, pieces: tuple[Piece, ...], place: str) -> None:
+    for piece in pieces:
+        for each in (piece, *table.held_by(piece)) if place != piece.place else ():
+            each.bore_sighted = ""
+        table.put(piece, place)
+    table.say(f"Set up in {place}: {', '.join(piece.title for piece in pieces)}.", "order", only=pieces[0].side)
+
+
+def _facings(table: AslTable, piece: Piece) -> Menu:
+    options = {word: do(f"Face {word}", _face, piece, hexspine) for hexspine, word in enumerate(COMPASS)}
+    return Menu(f"Which way does the {piece.title} face?", options)
+
+
+def _face(table: AslTable, piece: Piece, hexspine: int) -> None:
+    piece.facing = piece.turret = hexspine
+    table.say(f"The {piece.title} in {piece.place} faces {COMPASS[hexspine]}.", "order", only=piece.side)
+
+
+def _sights(table: AslTable, piece: Piece) -> Menu:
+    options = {place: do(f"Bore Sight {place}", _sight, piece, place) for place in _bore_sights(table, piece)}
+    return Menu("Which hex, in LOS and within 16 hexes? Moving the weapon loses it (C6.4).", options)
+
+
+def _sight(table: AslTable, piece: Piece, place: str) -> None:
+    piece.bore_sighted = place
+    table.say(f"The {piece.title} in {piece.place} Bore Sights {place} (C6.41).", "order", only=piece.side)
+
+
+_WAYS: Offerings = dict.fromkeys(("infantry", "weapon", "gun", "vehicle", "dummy", "fortification"), (_offers,))
+
+
+@dataclass(frozen=True)
+class Setup(Decision):
+    stays = True
+
+    def menu(self, table: AslTable) -> Menu:
+        prompt = "Setup: accept it as it stands, or choose a piece to change. The enemy sees none of it yet."
+        return piece_menu(table, table.of[self.side], _WAYS, prompt, {"done": do("Accept this setup", _finish)}, "A2.9")
+
+    def is_secret(self, table: AslTable) -> bool:
+        return True
+
+
+def _finish(table: AslTable) -> None:
+    table.say(f"{table.scenario.sides[table.steps[-1].side]} has set up.", "order")
+    table.cup.revealed = True
+    table.leave()
+
+
+def secrecy_of(table: AslTable, piece: Piece) -> str:
+    """`hidden`, `concealed` or nothing: how a piece will stand once its side has set up."""
+    unit = table.pieces.get(piece.holder, piece)
+    asked = table.scenario.postings[unit.id].secrecy
+    if piece.kind == "fortification":
+        return "hidden" * piece.name.endswith("mines")
+    if table.scenario.has_concealment and any(_is_emplaced(table, each) for each in table.held_by(unit)):
+        return "hidden" if concealment.conceals(table, piece.place) else "concealed"
+    faces_nobody = table.scenario.has_concealment and not table.scenario.starts_on_map(1 - piece.side)
+    return asked or "concealed" * faces_nobody
+
+
+def _is_emplaced(table: AslTable, piece: Piece) -> bool:
+    return piece.kind == "gun" and not _is_towed(table, piece) and not table.field.ground[piece.place].bridge
+
+
+@dataclass(frozen=True)
+class Unveil(Step):
+    """The enemy may look at a finished setup."""
+
+    side: int
+
+    def run(self, table: AslTable) -> None:
+        for stack in table.stacks[self.side].values():
+            room = 2 * sum(piece.strength for piece in stack if piece.name == "foxhole")
+            has_foxhole = bool(room)
+            for piece in stack:
+                piece.marks = piece.marks - {"hidden"} | {secrecy_of(table, piece)} - {""}
+                if _is_emplaced(table, piece):
+                    piece.marks.add("emplaced")
+                is_afoot = piece.kind == "infantry" and not piece.holder
+                has_gun = any(each.kind == "gun" for each in table.held_by(piece))
+                if has_foxhole and is_afoot and not has_gun and piece.half_squads <= room:
+                    piece.marks.add("entrenched")
+                    room -= piece.half_squads
+
+
+@dataclass(frozen=True)
+class FreeConcealment(Step):
+    """All that is out of the enemy's sight, or off the map, begins under a "?" (A12.12)."""
+
+    def run(self, table: AslTable) -> None:
+        if not table.scenario.has_concealment:
+            return
+        for side in (0, 1):
+            posts = concealment.posts(table, 1 - side)
+            for place, stack in table.stacks[side].items():
+                sees, ranges = table.field.sees[place], table.field.ranges[place]
+                if not any(post in sees and ranges[post] <= concealment.NEAR for post in posts):
+                    for piece in stack:
+                        if not piece.is_secret and piece.kind != "fortification":
+                            piece.marks.add("concealed")
+        for piece in table.pieces.values():
+            if not piece.place:
+                piece.marks.add("concealed")
