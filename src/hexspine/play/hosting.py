@@ -126,7 +126,7 @@ class Hosted:
                 match.give(choice.order, (), self._dice(match))
                 if choice.why:
                     is_told = any(line.only is None for line in match.record[len(self.match.record) :])
-                    is_safe = is_told and not _hides_anything(table, side) and not _hides_anything(match.table, side)
+                    is_safe = is_told and not hides_anything(table, side) and not hides_anything(match.table, side)
                     match.record.append(Line(choice.why, "note", None if is_safe else side))
         return True
 
@@ -171,7 +171,7 @@ def _type_in(match: Match, dice: Sequence[int], is_first: bool) -> Sequence[int]
     return dice
 
 
-def _hides_anything(table: Table, side: int) -> bool:
+def hides_anything(table: Table, side: int) -> bool:
     own, shown = (
         {counter.id for counter in table.seen_by(eyes).scene(eyes).counters if counter.side == side}
         for eyes in (side, 1 - side)

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Sequence
 from hashlib import blake2b
-from itertools import accumulate
 from typing import Any
 
 from hexspine.core.cup import Line
@@ -11,7 +10,7 @@ from hexspine.core.errors import MalformedError
 from hexspine.core.menu import Menu, Order
 from hexspine.core.scene import Scene
 from hexspine.core.table import Table
-from hexspine.play.hosting import Hosted
+from hexspine.play.hosting import Hosted, hides_anything
 from hexspine.play.saved import FORMAT, RULES_VERSION
 from hexspine.rule_sets import load
 from hexspine.web.view import shown
@@ -68,7 +67,7 @@ class SeatView:
     def _has_secrets(self) -> bool:
         """Only those who share a screen are told, since both sides' secrets bear on it."""
         table = self._game.match.table
-        return len(self._sides) == 2 and not self._game.is_open and (table.has_secrets(0) or table.has_secrets(1))
+        return len(self._sides) == 2 and not self._game.is_open and any(hides_anything(table, side) for side in (0, 1))
 
     def menu(self, words: Order) -> Reply:
         self._game.check_turn(self._seat)
@@ -101,12 +100,12 @@ class SeatView:
         }
 
     def past(self, count: int) -> Reply:
-        """The scene after so many orders, how many lines of the record they wrote, and how many orders there are."""
+        """The scene after so many orders, what the last of them wrote in the record, and how many orders there are."""
         orders = self._game.orders
         if not self._game.is_open:
             raise MalformedError("past: a game can be stepped through only once it is over")
         count = min(count, len(orders))
-        lines = [0, *accumulate(len(entry.record) for entry in orders)][count]
+        lines = _lines(orders[count - 1].record) if count else []
         scene = self._game.replay().table_after(count).scene(self._side)
         return {"scene": _scene(scene), "lines": lines, "orders": len(orders)}
 
