@@ -80,44 +80,50 @@ class Roster:
             piece.size = next((size for size in SIZES if size in unit.words), "")
             piece.size, piece.marks = self._table.counter(piece).size, set(unit.words.intersection(_MARKS))
 
-    def _named(self, name: str, towed: str = "") -> Piece:
+    def _model(self, name: str) -> Gun | Vehicle:
         model = self._find(name)
         if self._table.scenario.models.setdefault(model.title, model) != model:
             raise ValueError(f"two different counters are called {quoted(model.title)}")
+        return model
+
+    def _crew(self) -> str:
+        crews = self._table.charts.units["crews"]
+        return str(max(crews.get(self._nation, crews["german"])))
+
+    def _named(self, name: str, towed: str = "") -> None:
+        model = self._model(name)
         if isinstance(model, Vehicle):
             vehicle = self._add("vehicle", model.title)
             if towed:
                 self._tow(vehicle, model, towed)
-            return vehicle
+            return
         if towed:
             raise ValueError(f"the {model.title} is no vehicle, and cannot tow")
         if model.on_vehicle or model.is_panzerfaust or model.kind == "MG":
             raise ValueError(f"the {model.title} is not a piece by itself")
         if not model.is_support_weapon and not self._has_free_crew():
-            crews = self._table.charts.units["crews"]
-            self._unit(Listed(max(crews.get(self._nation, crews["german"])), frozenset({"crew"})))
-        return self._hand_over(self._add("weapon" if model.is_support_weapon else "gun", model.title))
+            self._unit(Listed(self._crew(), frozenset({"crew"})))
+        self._hand_over(self._add("weapon" if model.is_support_weapon else "gun", model.title))
 
     def _has_free_crew(self) -> bool:
         return bool(self.pieces) and self.pieces[-1].size == "crew"
 
     def _tow(self, vehicle: Piece, model: Vehicle, name: str) -> None:
-        gun = self._find(name)
+        gun = self._model(name)
         if isinstance(gun, Vehicle) or gun.is_support_weapon:
             raise ValueError(f"the {gun.title} is no Gun, and cannot be towed")
         if model.towing is None or gun.manhandling is None or model.towing > gun.manhandling:
             raise ValueError(f"the {model.title} cannot tow the {gun.title}: it needs a T# within the M# (C10.1)")
-        piece = self._named(name)
-        self._table.pieces[piece.holder].holder = piece.holder = vehicle.id
+        piece = self._add("gun", gun.title)
+        piece.holder, piece.riding_crew = vehicle.id, (self._crew(), "crew")
         if "QSU" not in gun.marks:
             piece.marks.add("limbered")
 
-    def _hand_over(self, weapon: Piece) -> Piece:
+    def _hand_over(self, weapon: Piece) -> None:
         holder = next((piece for piece in reversed(self.pieces) if piece.kind == "infantry"), None)
         if holder is None:
             raise ValueError(f'the {weapon.name} needs a unit before it to hold it, as in "4-6-7 {weapon.name}"')
         weapon.holder = holder.id
-        return weapon
 
     def _add(self, kind: Kind, name: str) -> Piece:
         if self._table.made[self._side] >= MAX_PIECES:

@@ -116,6 +116,8 @@ def _state(table: AslTable, piece: Piece) -> Iterator[str]:
         yield f"{piece.spent:g} {'MP' if piece.kind == 'vehicle' else 'MF'} spent"
     if piece.depleted:
         yield f"out of {', '.join(sorted(piece.depleted))}"
+    if piece.riding_crew:
+        yield f"in tow, with its {' '.join(piece.riding_crew)} aboard"
     if piece.bore_sighted:
         yield f"Bore Sighted on {piece.bore_sighted}"
     if not piece.place and (posting := table.scenario.postings.get(piece.id)):
@@ -154,8 +156,7 @@ def _tokens(table: AslTable) -> Iterator[Token]:
     for place, firepower in table.residual.items():
         yield Token("residual", f"{firepower:g}", f"{firepower:g} Residual FP", place, _point(table, place))
     for piece in table.pieces.values():
-        at = table.pieces[piece.acquired_at].place if piece.acquired_at in table.pieces else piece.acquired_at
-        if piece.acquired and at in table.field.ground:
+        if piece.acquired and (at := piece.acquired_at):
             title = f"Acquired by the {piece.title} in {piece.place}"
             yield Token("acquisition", f"-{abs(piece.acquired)}", title, at, _point(table, at), piece.side)
         if at := piece.bore_sighted:
@@ -165,7 +166,6 @@ def _tokens(table: AslTable) -> Iterator[Token]:
 
 def _arrows(table: AslTable) -> Iterator[tuple[Point, Point]]:
     if move := table.move:
-        places = [place for place, _ in move.path]
-        for start, end in dict.fromkeys([*pairwise(places), (move.came_from, move.place)]):
+        for start, end in pairwise([move.began_in, *(place for place, _ in move.path)]):
             if start and end and start != end:
                 yield _point(table, start), _point(table, end)

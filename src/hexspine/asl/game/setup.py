@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from hexspine.asl.game import concealment
+from hexspine.asl.game import concealment, footing
 from hexspine.asl.game.orders import Offerings, Offers, piece_menu
 from hexspine.asl.game.pieces import Piece
 from hexspine.asl.game.table import AslTable
@@ -17,8 +17,6 @@ from hexspine.core.errors import ForbiddenError, Refusal
 from hexspine.core.menu import Menu, Option, do, more, not_offered
 from hexspine.core.table import Decision, Step
 
-MOST_HALF_SQUADS = 6
-MOST_SINGLE_MEN = 4
 _BORE_SIGHTED_MGS = {"MMG": 10, "HMG": 12, ".50 HMG": 16}
 _NO_FOOTING = ("water", "marsh", "crag")
 _BARRED = {
@@ -44,7 +42,7 @@ def steps(table: AslTable, first: int) -> list[Step]:
 
 def _has_choice(table: AslTable, piece: Piece) -> bool:
     return len(table.scenario.postings[piece.id].hexes) > 1 or (
-        not table.pieces[piece.id].bore_sighted and _may_bore_sight(table, piece)
+        not piece.bore_sighted and _may_bore_sight(table, piece)
     )
 
 
@@ -71,13 +69,15 @@ def why_not(table: AslTable, piece: Piece, place: str) -> Refusal | None:
             return Refusal(f"no vehicle sets up in the {terrain} of {place}", "A2.9")
         is_taken = any(each.kind == "vehicle" for each in others)
         return Refusal(f"{place} has a vehicle already", "A5.2") if is_taken else None
-    men = [each for each in (piece, *others) if each.kind == "infantry" and not each.holder]
-    guns = [each for each in table.held_by(piece) if each.kind == "gun"]
-    manned = len(guns) + sum(each.kind == "gun" and each.holder != piece.id for each in others)
-    too_many = sum(each.half_squads for each in men) + manned > MOST_HALF_SQUADS
-    if too_many or sum(not each.half_squads for each in men) > MOST_SINGLE_MEN:
-        return Refusal(f"{place} would be overstacked: a hex takes three squads and four leaders", "A5.1")
+    held = table.held_by(piece)
+    guns = [each for each in held if each.kind == "gun"]
+    if footing.excess({piece, *held, *others}):
+        return _overstacked(place)
     return next((refusal for gun in guns if (refusal := _bars_gun(table, gun, place))), None)
+
+
+def _overstacked(place: str) -> Refusal:
+    return Refusal(f"{place} would be overstacked: a hex takes three squads and four leaders", "A5.1")
 
 
 def _bars_gun(table: AslTable, piece: Piece, place: str) -> Refusal | None:
@@ -151,9 +151,10 @@ def _goes_with(table: AslTable, piece: Piece, other: Piece) -> bool:
 
 
 def _why_not_all(table: AslTable, pieces: Sequence[Piece], place: str) -> Refusal | None:
-    if len(pieces) > 1 and place != pieces[0].place:
-        if any(each.kind == "infantry" for each in table.stack(place, pieces[0].side)):
-            return Refusal(f"{place} has a stack already: join it one unit at a time", "A5.1")
+    if len(pieces) > 1:
+        held = [each for piece in pieces for each in table.held_by(piece)]
+        if footing.excess({*pieces, *held, *table.stack(place, pieces[0].side)}):
+            return _overstacked(place)
     for piece in pieces:
         if refusal := why_not(table, piece, place):
             return refusal
@@ -254,9 +255,8 @@ class Unveil(Step):
                 piece.marks = piece.marks - {"hidden"} | {secrecy_of(table, piece)} - {""}
                 if _is_emplaced(table, piece):
                     piece.marks.add("emplaced")
-                is_afoot = piece.kind == "infantry" and not piece.holder
                 has_gun = any(each.kind == "gun" for each in table.held_by(piece))
-                if has_foxhole and is_afoot and not has_gun and piece.half_squads <= room:
+                if has_foxhole and piece.kind == "infantry" and not has_gun and piece.half_squads <= room:
                     piece.marks.add("entrenched")
                     room -= piece.half_squads
 

@@ -42,11 +42,12 @@ def may_exit(table: AslTable, piece: Piece, place: str) -> bool:
     return place in terms.exits and piece.side == terms.side and (piece.kind == "vehicle" or not terms.only_vehicles)
 
 
-def exit(table: AslTable, piece: Piece) -> None:  # noqa: A001
+def exit(table: AslTable, piece: Piece) -> None:
     """A piece leaves the map for good, with all that it holds."""
     leaving = [piece, *table.held_by(piece)]
     scores = "recalled" not in piece.marks and piece.is_unbroken
     points = sum(worth(table.scenario, each.title) for each in leaving) * scores
+    points += 2 * scores * sum(bool(each.riding_crew) for each in leaving)
     for each in leaving:
         each.marks -= {"concealed", "hidden"}
     table.say(f"Off the map from {piece.place}: {table.named(leaving)}, for {counted(points, 'point')} (A26.23).")
@@ -79,7 +80,7 @@ def take_control(table: AslTable) -> None:
 
 
 def _taker(units: list[Piece]) -> int | None:
-    if any(piece.half_squads and piece.is_good_order and not piece.holder for piece in units):
+    if any(piece.half_squads and piece.is_good_order for piece in units):
         return units[0].side if units[0].side == units[-1].side else None
     return None
 
@@ -136,7 +137,7 @@ def _can_still_win(table: AslTable) -> bool:
     most = table.exited + sum(objective.points for objective in terms.objectives)
     for piece in table.pieces.values():
         if piece.side == terms.side and piece.kind != "wreck" and "immobilized" not in piece.marks:
-            most += worth(table.scenario, piece.title) * (piece.kind == "vehicle" or bool(piece.holder))
+            most += worth(table.scenario, piece.title) * (piece.kind != "infantry") + 2 * (piece.kind == "gun")
     return most >= terms.needs
 
 
