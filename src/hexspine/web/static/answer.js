@@ -73,7 +73,7 @@ export function verdict(view, question, clearDice) {
 }
 
 /** @param {any} fact */
-function bars(fact) {
+export function bars(fact) {
   const bar = (/** @type {any} */ each) =>
     h(
       "div",
@@ -86,7 +86,7 @@ function bars(fact) {
 }
 
 /** @param {any} number */
-function steps(number) {
+export function steps(number) {
   const step = (/** @type {any} */ each) =>
     h(
       "div",

@@ -19,7 +19,7 @@ const SIX = [1, 2, 3, 4, 5, 6];
  * @param {number} face
  * @param {boolean} colored
  */
-function die(face, colored) {
+export function die(face, colored) {
   const name = colored ? `colored ${face}` : String(face);
   return h("span", { class: colored ? "die colored" : "die", role: "img", "aria-label": name }, String(face));
 }
@@ -33,9 +33,9 @@ function rolled(roll) {
 
 /**
  * @param {any} next
- * @param {Hand} hand
+ * @param {Pick<Hand, "add">} hand
  */
-function pad(next, hand) {
+export function pad(next, hand) {
   const which = next.colored ? "colored die" : next.white ? "white die" : `D${next.faces[0]}`;
   const left = next.faces.length > 1 && !next.colored ? ` (${next.faces.length} dice to go)` : "";
   const face = (/** @type {unknown} */ _, /** @type {number} */ place) => {

@@ -1,0 +1,143 @@
+/** The words around the board. */
+
+import { bars, steps } from "./answer.js";
+import { die, pad } from "./dice.js";
+import { h } from "./dom.js";
+import { counterIcon } from "./play-counters.js";
+
+/** @typedef {import("./play-seat.js").View} View */
+/** @typedef {import("./play-seat.js").Scene} Scene */
+/** @typedef {import("./play-seat.js").Counter} Counter */
+
+/**
+ * @param {string} name
+ * @param {() => void} onclick
+ * @param {Record<string, any>} [more]
+ */
+export function button(name, onclick, more = {}) {
+  return h("button", { type: "button", class: "button", "data-key": name, onclick, ...more }, name);
+}
+
+export const PRIMARY = { class: "button primary" };
+
+/** @param {string} words */
+export function sentence(words) {
+  return words.charAt(0).toUpperCase() + words.slice(1);
+}
+
+/** @param {View} view */
+export function whoseDecision({ result, actor, side, sides, seats }) {
+  if (result) return result.winner === null ? "A draw" : `${sides[result.winner]} side wins`;
+  if (actor === null) return "Waiting";
+  if (seats === "own") return actor === side ? `Your decision (${sides[actor]})` : `Waiting for ${sides[actor]}`;
+  return `${sides[actor]} to decide`;
+}
+
+/**
+ * @param {View} view
+ * @param {Scene} scene
+ * @param {HTMLElement[]} tools
+ */
+export function status(view, scene, tools) {
+  const phase = (/** @type {string} */ name) => h("li", { "aria-current": name === scene.phase && "step" }, name);
+  const side = view.result ? view.result.winner : view.actor;
+  return [
+    h("div", { class: "now" }, h("b", { class: `who side-${side}` }, whoseDecision(view)), h("h1", {}, scene.heading)),
+    h("div", { class: "tools" }, tools),
+    h("ol", { class: "phases", "aria-label": "Phases" }, scene.phases.map(phase)),
+  ];
+}
+
+/**
+ * Of a pair of dice, the first is the colored one.
+ * @param {import("./play-seat.js").Line} line
+ */
+export function recordLine({ text, kind, dice }) {
+  const faces = dice.map((face, at) => die(face, dice.length === 2 && !at));
+  return h("li", { class: kind }, dice.length > 0 && h("span", { class: "faces" }, faces), h("span", {}, text));
+}
+
+/**
+ * The headline, and the rest on a tap.
+ * @param {any} answer as the Ask tab gets it
+ * @param {HTMLElement} confirm
+ */
+export function odds(answer, confirm) {
+  if (!answer) return confirm;
+  const [first, ...rest] = answer.headline;
+  const major = answer.facts.filter((/** @type {any} */ fact) => !fact.minor);
+  const notes = [...answer.notes, ...answer.assumed.map((/** @type {string} */ each) => `Assumed: ${each}.`)];
+  return h(
+    "div",
+    { id: "odds" },
+    h("p", { class: "needed" }, first),
+    rest.map((/** @type {string} */ line) => h("p", {}, line)),
+    confirm,
+    h(
+      "details",
+      {},
+      h("summary", {}, "Why, and all the odds"),
+      answer.numbers.map(steps),
+      major.map(bars),
+      notes.map((note) => h("p", { class: "muted" }, note)),
+    ),
+  );
+}
+
+/**
+ * @param {NonNullable<View["next_roll"]>} roll
+ * @param {number[]} typed its dice so far
+ * @param {(faces: number[]) => void} onTyped
+ * @param {() => void} rollForMe
+ */
+export function dicePad(roll, typed, onTyped, rollForMe) {
+  const isPair = roll.faces.length === 2 && roll.faces[0] === roll.faces[1];
+  const next = {
+    ...roll,
+    faces: roll.faces.slice(typed.length),
+    colored: isPair && !typed.length,
+    white: isPair && typed.length > 0,
+  };
+  return [
+    pad(next, { add: (faces) => onTyped([...typed, ...faces]) }),
+    h(
+      "div",
+      { class: "row" },
+      typed.map((face) => die(face, isPair)),
+      typed.length > 0 && button("Take back", () => onTyped(typed.slice(0, -1))),
+      button("Roll for me", rollForMe),
+    ),
+  ];
+}
+
+/**
+ * What is in a place.
+ * @param {string} about its terrain
+ * @param {Counter[]} stack
+ * @param {import("./play-seat.js").Token[]} tokens
+ * @param {string[]} sides
+ */
+export function contents(about, stack, tokens, sides) {
+  const piece = (/** @type {Counter} */ each) => {
+    const name = [each.side === null ? "" : sides[each.side], each.title].join(" ");
+    const words = [h("b", {}, name), each.marks.map((mark) => `, ${mark}`), h("small", {}, each.details)];
+    return h("li", {}, counterIcon(each, sides), h("span", {}, words));
+  };
+  const token = (/** @type {{title: string}} */ { title }) => h("li", {}, title);
+  return h("div", { id: "contents" }, h("h3", {}, about), h("ul", {}, stack.map(piece), tokens.map(token)));
+}
+
+/** @param {View} view */
+export function briefing(view) {
+  return [
+    view.seats === "own" && view.side !== null && h("p", {}, h("b", {}, `You play the ${view.sides[view.side]} side.`)),
+    view.briefing.map((paragraph) => h("p", {}, paragraph)),
+    view.scene.standing && h("p", {}, h("b", {}, "As it stands: "), view.scene.standing),
+    h(
+      "p",
+      { class: "muted" },
+      "Tap what is lit in yellow, or its button. Tap anything else to learn why it is not offered. ",
+      "Drag to pan and pinch to zoom. With Look on, a tap only shows what is there and what it sees.",
+    ),
+  ];
+}

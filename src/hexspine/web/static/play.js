@@ -1,0 +1,355 @@
+/** The table: one seat's view of a game. It draws scenes and walks menus, and knows no rule. */
+
+import { download, fill, h, keep, recall } from "./dom.js";
+import { Board } from "./play-board.js";
+import { counterIcon } from "./play-counters.js";
+import * as panels from "./play-panels.js";
+import { Seat } from "./play-seat.js";
+import { spotOf, Walk } from "./play-walk.js";
+
+/** @typedef {import("./play-seat.js").View} View */
+/** @typedef {import("./play-seat.js").Counter} Counter */
+/** @typedef {import("./play-seat.js").Option} Option */
+/** @typedef {import("./play-walk.js").Stop} Stop */
+
+const { button, sentence, PRIMARY } = panels;
+const part = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
+const sheet = /** @type {HTMLDialogElement} */ (part("sheet"));
+const seat = new Seat(location.hash.slice(1), (isUp) => part("offline").toggleAttribute("hidden", isUp));
+const walk = new Walk(seat);
+
+/** What the last tap brought up, and the next puts away. */
+const untouched = () => ({
+  notice: "",
+  place: "",
+  opened: "",
+  /** @type {Option[] | null} Those of the menu's options that the tap could mean. */
+  narrowed: null,
+  /** @type {Record<string, number> | null} */
+  seen: null,
+  /** @type {number[]} */
+  typed: [],
+});
+
+/** @type {View} */
+let view;
+/** @type {Board} */
+let board;
+let tapped = untouched();
+let isLooking = false;
+let isBusy = false;
+let watching = new AbortController();
+/** @type {{order: number, orders: number, scene: View["scene"], lines: View["record"]} | null} */
+let past = null;
+/** @type {Map<number | null, number>} For each pair of eyes, how long the record was before its last order. */
+const readTo = new Map();
+
+const isScreened = () => view.seats === "hot" && view.has_secrets;
+const eyes = () => (isScreened() ? view.side : null);
+const scene = () => past?.scene ?? view.scene;
+const offered = () => (isLooking || view.next_roll ? [] : (walk.here?.menu?.options ?? []));
+const chosen = () => (walk.here?.path ?? []).map(spotOf);
+
+/**
+ * Do one thing at a time, and then draw what came of it.
+ * @param {() => unknown} work
+ */
+async function act(work) {
+  if (isBusy) return;
+  isBusy = true;
+  watching.abort();
+  part("table").ariaBusy = "true";
+  tapped = untouched();
+  try {
+    await work();
+  } catch (error) {
+    tapped.notice = sentence(/** @type {Error} */ (error).message);
+  }
+  isBusy = false;
+  draw();
+  part("table").ariaBusy = "false";
+  if (!view.result) watch();
+}
+
+/** Wait for the other seat, or for this one in another window. */
+async function watch() {
+  watching = new AbortController();
+  const { signal } = watching;
+  try {
+    let next = view;
+    while (next.version === view.version) next = await seat.ask("view", { since: view.version }, signal);
+    act(() => receive(next));
+  } catch (error) {
+    if (!signal.aborted) cannotOpen(/** @type {Error} */ (error).message);
+  }
+}
+
+/** @param {View} next */
+async function receive(next) {
+  const before = view;
+  view = next;
+  const isHandedOver = isScreened() && !view.result && (before === next || before.side !== view.side);
+  if (isHandedOver) {
+    const name = view.sides[view.side ?? 0];
+    const show = button(`Show the ${name} view`, () => curtain(), PRIMARY);
+    curtain(h("h1", {}, `Pass the device to the ${name} player`), h("p", {}, view.scene.heading), show);
+    show.focus();
+  }
+  await walk.begin(view.next_roll ? null : view.menu);
+  follow(before.scene);
+  drawNews();
+}
+
+/**
+ * Cover the table with these, or with nothing uncover it.
+ * @param {...HTMLElement} words
+ */
+function curtain(...words) {
+  fill(part("curtain"), words);
+  part("curtain").hidden = !words.length;
+  part("table").inert = words.length > 0;
+  if (words.length) sheet.close();
+  else if (recall("briefed", "") !== view.game) showBriefing();
+}
+
+/** @param {string} why */
+function cannotOpen(why) {
+  const advice = "Open the whole link that “hexspine play” printed, with the part after the #.";
+  curtain(h("h1", {}, "This link opens no game"), h("p", {}, sentence(why)), h("p", {}, advice));
+}
+
+/**
+ * Bring into view what is being chosen, what has changed, and what can be chosen.
+ * @param {View["scene"]} [before]
+ */
+function follow(before = scene()) {
+  drawBoard();
+  const was = new Map(before.counters.map((each) => [each.id, `${each.place} ${each.face}`]));
+  const changed = scene().counters.filter((each) => was.get(each.id) !== `${each.place} ${each.face}`);
+  const words = [...chosen().reverse(), ...offered().map(spotOf)];
+  const [first, ...rest] = words.map((word) => board.pointOf(word)).filter((point) => !!point);
+  const points = [first, ...changed.map((each) => each.point), ...rest, scene().arrows.at(-1)?.[1]];
+  board.follow(points.filter((point) => !!point));
+}
+
+/**
+ * @param {string} route
+ * @param {object} body
+ */
+async function send(route, body = {}) {
+  const [who, length] = [eyes(), view.record.length];
+  const reply = await seat.ask(route, { ...body, request: view.request });
+  if (reply.refusal) return refuse(reply.refusal);
+  if (route === "order") readTo.set(who, length);
+  await receive(reply);
+}
+
+/** @param {import("./play-seat.js").Refusal} refusal */
+function refuse({ reason, rule }) {
+  tapped.notice = `${sentence(reason)} (${rule}).`;
+}
+
+/**
+ * @param {Stop} from
+ * @param {string} word
+ */
+async function take(from, word) {
+  const { refusal, words } = await walk.take(from, word);
+  if (refusal) {
+    const piece = scene().counters.find((each) => each.id === word);
+    refuse({ ...refusal, reason: refusal.reason.replace(RegExp(`^['"“]${piece?.id}['"”]`), `the ${piece?.title}`) });
+  } else if (words) await send("order", { words });
+  else follow();
+  return !refusal;
+}
+
+/**
+ * A tap means an option of this menu, else a fresh start with another piece, else a question: why not?
+ * @param {string} place
+ * @param {Counter[]} pieces
+ */
+async function tap(place, pieces) {
+  const { here, start } = walk;
+  if (isLooking || !here || !start) {
+    Object.assign(tapped, { place, opened: place });
+    if (isLooking && !view.is_strict) tapped.seen = { [place]: 0, ...(await seat.ask("sight", { place })).places };
+    return;
+  }
+  const ids = pieces.map((each) => each.id);
+  const meant = (/** @type {Stop} */ stop, /** @type {string[]} */ spots) =>
+    (stop.menu?.options ?? []).filter((option) => spots.includes(spotOf(option)));
+  const now = meant(here, [place, ...ids]);
+  const options = now.length ? now : meant(start, ids);
+  const from = now.length ? here : start;
+  if (options.length === 1) {
+    if (options[0].is_final && !now.length) while (walk.canGoBack) walk.back();
+    else await take(from, options[0].word);
+    return;
+  }
+  if (options.length) {
+    while (walk.here !== from) walk.back();
+    const isOfPieces = new Set(options.map(spotOf)).size > 1;
+    Object.assign(tapped, { place, opened: isOfPieces ? place : "", narrowed: options });
+    return;
+  }
+  const own = pieces.find((each) => each.side === view.side);
+  const wantsPlace = here.menu?.reach || offered().some((option) => board.ground.pointOf(spotOf(option)));
+  const isTaken = here.menu && (await (own && !wantsPlace ? take(start, own.id) : take(here, place)));
+  if (!isTaken) tapped.place = place;
+}
+
+/** @param {number} order */
+async function stepTo(order) {
+  const before = scene();
+  const reply = await seat.ask("past", { order });
+  past = { ...reply, order };
+  follow(before);
+  drawNews();
+}
+
+/**
+ * @param {string} title
+ * @param {any} body
+ * @param {...HTMLElement} buttons
+ */
+function showSheet(title, body, ...buttons) {
+  const close = button("To the board", () => sheet.close(), { ...PRIMARY, autofocus: true });
+  const text = h("div", { class: "text", tabindex: 0 }, body);
+  fill(sheet, h("h2", { id: "sheet-title" }, title), text, h("div", { class: "row" }, close, buttons));
+  sheet.showModal();
+  return text;
+}
+
+function showBriefing() {
+  showSheet(view.title, panels.briefing(view));
+  keep("briefed", view.game);
+}
+
+function showRecord() {
+  const text = showSheet("The record", h("ol", { class: "record" }, view.record.map(panels.recordLine)), exporter());
+  text.scrollTop = text.scrollHeight;
+}
+
+function exporter() {
+  const save = async () => download(`${view.game}.json`, JSON.stringify(await seat.ask("export")));
+  return button("Export", () => act(save));
+}
+
+function drawBoard() {
+  const reach = walk.here?.menu?.reach ?? [];
+  board.draw(scene(), { ...tapped, offered: offered().map(spotOf), chosen: [...chosen(), tapped.place], reach });
+}
+
+function drawNews() {
+  const lastOrder = view.record.findLastIndex((line) => line.kind === "order");
+  const from = Math.max(0, Math.min(readTo.get(eyes()) ?? lastOrder, lastOrder));
+  // Of several headings in a row, only the last has anything under it.
+  const lines = (past?.lines ?? view.record.slice(from)).filter(
+    (line, at, all) => line.kind !== "heading" || (all[at + 1] && all[at + 1].kind !== "heading"),
+  );
+  fill(part("news"), lines.length > 0 && h("ol", { class: "record" }, lines.map(panels.recordLine)));
+  const roll = /** @type {HTMLElement | null} */ (part("news").querySelector(".roll"));
+  const hidden = roll ? roll.offsetTop + roll.offsetHeight - part("news").clientHeight : Infinity;
+  part("news").scrollTop = hidden > 0 ? (roll?.offsetTop ?? part("news").scrollHeight) - 4 : 0;
+}
+
+/** @param {Option} option */
+function optionButton(option) {
+  const piece = scene().counters.find((each) => each.id === spotOf(option));
+  const onclick = () => act(() => walk.here && take(walk.here, option.word));
+  const look = { class: "button option", "data-key": option.word, "data-word": option.word };
+  const label = h("span", {}, sentence(option.label));
+  return h("button", { type: "button", ...look, onclick }, piece && counterIcon(piece, view.sides), label);
+}
+
+/** The prompt, and what goes under it. */
+function asking() {
+  const { here } = walk;
+  const advice = view.scene.advice && h("p", { id: "advice" }, view.scene.advice);
+  if (view.result) return [sentence(view.result.why), stepper()];
+  if (isLooking) return [`Tap a place to see what is there${view.is_strict ? "" : ", and what it sees"}.`];
+  if (view.next_roll && view.actor === view.side) {
+    const roll = view.next_roll;
+    const onTyped = (/** @type {number[]} */ typed) =>
+      act(() => (typed.length < roll.faces.length ? Object.assign(tapped, { typed }) : send("dice", { dice: typed })));
+    return [
+      "Roll your dice",
+      panels.dicePad(roll, tapped.typed, onTyped, () => act(() => send("dice", { roll: true }))),
+    ];
+  }
+  if (!here) return [`${panels.whoseDecision(view)}…`, advice];
+  if (here.order) {
+    const give = () => act(() => send("order", { words: here.words }));
+    return [sentence(here.order.label), panels.odds(here.order.answer, button("Confirm", give, PRIMARY))];
+  }
+  const options = tapped.narrowed ?? offered();
+  const isOnBoard = (/** @type {Option} */ option) => !!board.pointOf(spotOf(option));
+  const group = (/** @type {Option[]} */ some) => h("div", { class: "options" }, some.map(optionButton));
+  return [here.menu?.prompt, advice, group(options.filter(isOnBoard)), group(options.filter((o) => !isOnBoard(o)))];
+}
+
+function stepper() {
+  if (!past)
+    return h(
+      "div",
+      { class: "row" },
+      button("Step through the game", () => act(() => stepTo(0))),
+      exporter(),
+    );
+  const { order, orders } = past;
+  const step = (/** @type {string} */ name, /** @type {number} */ to) =>
+    button(name, () => act(() => stepTo(to)), { disabled: to === order || to < 0 || to > orders });
+  const steps = [step("Start", 0), step("Previous", order - 1), step("Next", order + 1), step("End", orders)];
+  return h("div", { class: "row" }, steps, h("span", { id: "step" }, `Order ${order} of ${orders}`));
+}
+
+function goBack() {
+  const isNarrowed = tapped.narrowed;
+  act(() => isNarrowed || walk.back());
+}
+
+function draw() {
+  document.title = `${panels.whoseDecision(view)} · ${view.title}`;
+  drawBoard();
+  const look = () => act(() => (isLooking = !isLooking));
+  const tools = [button("Briefing", showBriefing), button("Record", showRecord)];
+  fill(part("status"), panels.status(view, scene(), tools));
+  const [prompt, ...body] = asking();
+  const { place, notice, narrowed } = tapped;
+  const tokens = scene().tokens.filter((token) => token.place === place);
+  const trail = (walk.here?.path ?? []).slice(0, walk.here?.order ? -1 : undefined).map((each) => each.label);
+  const hadFocus = part("decision").contains(document.activeElement);
+  const back = (walk.canGoBack || narrowed) && !isLooking && button("Back", goBack);
+  const undo = view.can_undo && button("Undo", () => act(() => send("undo")));
+  const heading = h("h2", { tabindex: -1 }, trail.length > 0 && h("small", {}, trail.join(" › ")), prompt);
+  fill(
+    part("decision"),
+    h("div", { class: "prompt" }, heading, back || undo),
+    notice && h("p", { id: "notice", class: "problem", role: "alert" }, notice),
+    place && !narrowed && panels.contents(board.ground.about(place), board.stackIn(place), tokens, view.sides),
+    body,
+  );
+  part("decision").scrollTop = 0;
+  if (hadFocus && !part("decision").contains(document.activeElement)) heading.focus({ preventScroll: true });
+  fill(
+    part("over-board"),
+    scene().standing && h("p", { id: "standing" }, scene().standing),
+    button("Look", look, { class: "chip", "aria-pressed": isLooking }),
+  );
+}
+
+async function start() {
+  addEventListener("hashchange", () => location.reload());
+  if (location.hash.length < 2) return cannotOpen("it names no seat.");
+  try {
+    view = await seat.ask("view");
+    board = new Board(part("board"), await seat.ask("board"), view.sides, (...where) => act(() => tap(...where)));
+  } catch (error) {
+    return cannotOpen(/** @type {Error} */ (error).message);
+  }
+  addEventListener("keydown", (event) => event.key === "Escape" && !sheet.open && goBack());
+  curtain();
+  await act(() => receive(view));
+}
+
+start();
