@@ -28,7 +28,7 @@ app(["shot", "--range", "8"])
 """
 
 
-def _peak_megabytes(*arguments: str) -> float:
+def peak_megabytes(*arguments: str) -> float:
     process = subprocess.Popen([sys.executable, *arguments], stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     process.returncode = status
@@ -40,7 +40,7 @@ def _peak_megabytes(*arguments: str) -> float:
 def rows() -> Iterator[Row]:
     compileall.compile_dir(Path(hexspine.__file__).parent, quiet=1)  # as pip does, and has done for the libraries
     ours, empty = milliseconds(
-        lambda: _peak_megabytes("-m", "hexspine", *SHOT), lambda: _peak_megabytes("-c", EMPTY), rounds=15
+        lambda: peak_megabytes("-m", "hexspine", *SHOT), lambda: peak_megabytes("-c", EMPTY), rounds=15
     )
     yield Row(
         "The README's shot as a cold command",
@@ -48,5 +48,5 @@ def rows() -> Iterator[Row]:
         "1.5 times at most",
         ours <= 1.5 * empty,
     )
-    peak = _peak_megabytes("-m", "hexspine", *SHOT)
+    peak = peak_megabytes("-m", "hexspine", *SHOT)
     yield Row("Its peak memory", f"{peak:.0f} MB", "under 150 MB", peak < 150)

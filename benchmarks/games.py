@@ -1,0 +1,101 @@
+"""Random play of the combined-arms scenario, beside python-chess's, and with ten times the units and the ground."""
+
+import re
+import sys
+from collections.abc import Iterator
+from random import Random
+from time import process_time
+from typing import Any
+from unittest.mock import patch
+
+import chess
+
+from benchmarks.measuring import Row
+from benchmarks.start_up import peak_megabytes
+from hexspine import files
+from hexspine.asl.map import library, store
+from hexspine.core.table import Scenario
+from hexspine.play.saved import Setup
+from hexspine.play.scenarios import find_scenario, read_scenario
+from hexspine.play.simulating import Batch, play_game
+
+SCENARIO = "combined-arms"
+ROUNDS, GAMES_A_ROUND = 8, 5
+TIMES = 10
+
+
+def _play(scenario: Scenario, numbers: range) -> tuple[int, int, float]:
+    """The actions, the orders and the seconds."""
+    batch, start = Batch(Setup.of(scenario), ("random", "random"), seed=1), process_time()
+    outcomes = [play_game(scenario, batch, number) for number in numbers]
+    return sum(each.actions for each in outcomes), sum(each.orders for each in outcomes), process_time() - start
+
+
+def _play_chess(random: Random, games: int) -> tuple[int, float]:
+    """Each move is one listing and one push. The listing shows mate, so the only other test of the end is a count."""
+    moves, start = 0, process_time()
+    for _ in range(games):
+        board = chess.Board()
+        while board.halfmove_clock < 150 and (legal := list(board.legal_moves)):
+            board.push(random.choice(legal))
+            moves += 1
+    return moves, process_time() - start
+
+
+def _on_board(fields: dict[str, Any], board: str) -> dict[str, Any]:
+    places = {key: fields[key] for key in ("at", "area", "suggested", "enters", "hexes") if key in fields}
+    return fields | {key: re.sub(r"\b[A-Z]+\d+\b", rf"{board}\g<0>", text) for key, text in places.items()}
+
+
+def multiplied(scenario: Scenario) -> Scenario:
+    """Copies of the map, one beneath another, each with all the forces and objectives."""
+    source, boards = dict(scenario.source), [str(900 + number) for number in range(TIMES)]
+    for board in boards:
+        drawn = library.file_of(source["map"]["name"]).read_text("utf-8")
+        files.write_text(store.maps_folder() / f"{board}.toml", re.sub("(?m)^name = .*", f'name = "{board}"', drawn))
+    sides = []
+    for side in source["side"]:
+        groups = [each if {"at", "enters"} & {*each} else {"area": side["area"]} | each for each in side["groups"]]
+        copies = [_on_board(group, board) for board in boards for group in groups]
+        sides.append({key: side[key] for key in side if key != "area"} | {"groups": copies})
+    victory = source["victory"]
+    objectives = [_on_board(objective, board) for board in boards for objective in victory["objectives"]]
+    source |= {"map": " / ".join(boards), "side": sides}
+    source["victory"] = victory | {"objectives": objectives, "needs": TIMES * victory["needs"]}
+    with patch.object(library, "MAX_BOARDS", TIMES):
+        return read_scenario(source, "the larger scenario")
+
+
+def _cost(scenario: Any, games: int) -> float:
+    """Microseconds an action, with the map's lines of sight already traced and no attack remembered."""
+    _play(scenario, range(games))
+    scenario.kept.clear()
+    actions, _, seconds = _play(scenario, range(games))
+    return 1e6 * seconds / actions
+
+
+def rows() -> Iterator[Row]:
+    scenario, random = find_scenario(SCENARIO), Random(1)
+    rounds = [
+        (*_play(scenario, range(first, first + GAMES_A_ROUND)), *_play_chess(random, 20))
+        for first in range(0, ROUNDS * GAMES_A_ROUND, GAMES_A_ROUND)
+    ]
+    actions, orders, seconds, moves, chess_seconds = map(sum, zip(*rounds, strict=True))
+    share = (actions / seconds) / (moves / chess_seconds)
+    yield Row(
+        f"Random play of {SCENARIO}, {ROUNDS * GAMES_A_ROUND} games from cold",
+        f"{actions / seconds:,.0f} actions ({orders / seconds:,.0f} whole orders) a second against python-chess's "
+        f"{moves / chess_seconds:,.0f} moves: {share:.2f} times",
+        "0.25 times",
+        share >= 0.25,
+    )
+    if sys.platform != "win32":
+        peak = peak_megabytes("-m", "hexspine", "simulate", SCENARIO, "--games", str(ROUNDS * GAMES_A_ROUND))
+        yield Row("Its peak memory", f"{peak:.0f} MB", "under 200 MB", peak < 200)
+    usual, larger = _cost(scenario, TIMES), _cost(multiplied(scenario), 1)
+    yield Row(
+        f"An action with {TIMES} times the units and the ground",
+        f"{larger:.0f} µs against {usual:.0f} µs: {larger / usual:.1f} times",
+        f"at most {TIMES} times",
+        larger <= TIMES * usual,
+    )
