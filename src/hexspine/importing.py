@@ -1,6 +1,7 @@
 """Taking a user's files into their data folder.
 
-Everything but boards is checked before anything is written. Boards come last, and each is kept or refused by itself.
+Everything but boards and scenarios is checked before anything is written. Those come last, since a scenario may need
+all the rest, and each is kept or refused by itself.
 """
 
 import os
@@ -21,6 +22,7 @@ from hexspine.asl.pieces.blank import is_blank
 from hexspine.asl.pieces.piece_file import Description, read_piece_file
 from hexspine.core.errors import ForbiddenError, MalformedError
 from hexspine.core.words import counted, fold
+from hexspine.play import scenarios
 from hexspine.rule_sets import MAX_OVERLAY_BYTES, game, overlaid, rule_set, stored_at
 from hexspine.stargrunt import design
 from hexspine.stargrunt.fittings import fittings_of
@@ -32,7 +34,7 @@ from hexspine.vasl.sheet import OtherFileError
 
 MAX_FILES = 1000
 REFUSED = "Not imported: "
-"""How the report's line begins for a board that is at fault."""
+"""How the report's line begins for a board or scenario that is at fault."""
 _UNPACKED = "is part of a board that has been unpacked. Import the board's own file."
 _CODES = "SharedBoardMetadata.xml"
 
@@ -46,6 +48,7 @@ class _Batch:
         self.copies: dict[Path, str] = {}
         """House rules, designs, maps and terrain codes, by where each is to be kept."""
         self.boards: list[Path] = []
+        self.scenarios: list[Path] = []
         self.report: list[str] = []
 
 
@@ -76,21 +79,22 @@ def take_in(
         else:
             (_reader_of(path) or _read_sheet)(path, batch)
     others = bool(batch.pieces or batch.piece_files or batch.copies)
-    if not (others or batch.boards):
+    if not (others or batch.boards or batch.scenarios):
         if unpacked := [line for line in batch.report if line.endswith(_UNPACKED)]:
             raise MalformedError(unpacked[0].removeprefix("Passed over "))
         raise MalformedError(
             f"{paths[0]}: holds no counter sheet of guns or vehicles, "
-            "and no board, map, piece file, house rules or design"
+            "and no board, map, scenario, piece file, house rules or design"
         )
     changed = bool(batch.pieces or batch.piece_files) and add_pieces(batch.pieces, batch.piece_files)
     for copy, text in batch.copies.items():
         changed |= files.replace(copy, text.encode())
     kept = _take_boards(track(batch.boards), batch.report) if batch.boards else {}
+    kept |= _take_scenarios(batch.scenarios, batch.report)
     if not (others or kept):
         raise MalformedError("\n".join(line.removeprefix(REFUSED) for line in batch.report))
     if not (changed or any(kept.values())):
-        rest = "the rest" if len(kept) < len(batch.boards) else "all of this"
+        rest = "the rest" if len(kept) < len(batch.boards + batch.scenarios) else "all of this"
         return Imported([*batch.report, f"Nothing changed: {rest} was imported before."], None)
     return Imported(batch.report, files.home() if batch.copies or kept else store.folder())
 
@@ -119,6 +123,28 @@ def _take_boards(paths: Iterable[Path], report: list[str]) -> dict[Path, bool]:
             report.append("  It takes the place of the earlier one.")
         if board.uncovered:
             report.append(f"  Terrain whose rules are not covered: {'; '.join(board.uncovered)}")
+    return kept
+
+
+def _take_scenarios(paths: Iterable[Path], report: list[str]) -> dict[Path, bool]:
+    """The copy of each scenario that is kept, and whether it changed."""
+    kept: dict[Path, bool] = {}
+    for path in dict.fromkeys(paths):
+        try:
+            found = scenarios.find_scenario(str(path))
+            copy = scenarios.stored_at(found.name)
+            if not copy.stem.isalnum() or copy in map(scenarios.stored_at, scenarios.own_scenarios()):
+                raise MalformedError(f"{path}: name: needs a letter or a digit, and cannot be that of one of our own")
+            if copy in kept:
+                raise MalformedError(f"{path}: another of these files has the same name")
+            had_one = copy.is_file()
+            kept[copy] = files.replace(copy, files.read_text(path).encode())
+        except MalformedError as error:
+            report.append(f"{REFUSED}{error}")
+            continue
+        report.append(f"{path}: the scenario '{found.title}'. Play it with hexspine play {shlex.quote(found.name)}")
+        if had_one and kept[copy]:
+            report.append("  It takes the place of the earlier one.")
     return kept
 
 
@@ -209,7 +235,9 @@ def _read_toml(path: Path, batch: _Batch) -> None:
     text = files.read_text(path)
     table = files.parse_toml(text, str(path))
     keys = {key.lower() for key in table}
-    if text_maps.is_map(table):
+    if scenarios.is_scenario(table):
+        batch.scenarios.append(path)
+    elif text_maps.is_map(table):
         _read_map(path, text, table, batch)
     elif "game" in keys:
         overlay, _ = overlaid(files.read_text(path, MAX_OVERLAY_BYTES), str(path), path.stem)

@@ -24,10 +24,10 @@ def scenarios(*, json: Switch = False) -> int:
     json
         Print one line of JSON.
     """
-    from hexspine.play.scenarios import find_scenario, own_scenarios
+    from hexspine.play.scenarios import find_scenario, scenario_names
 
     listed = []
-    for name in own_scenarios():
+    for name in scenario_names():
         try:
             listed.append((name, find_scenario(name)))
         except MalformedError as error:

@@ -23,18 +23,32 @@ def own_scenarios() -> list[str]:
     return list(_own())
 
 
+def scenario_names() -> list[str]:
+    """Ours, and then the user's."""
+    return [*_own(), *sorted(path.stem for path in (files.home() / "scenarios").glob("*.toml"))]
+
+
+def stored_at(name: str) -> Path:
+    return files.file_named(files.home() / "scenarios", name)
+
+
+def is_scenario(fields: Mapping[str, Any]) -> bool:
+    """Whether a file is meant as one."""
+    return not {"side", "movesfirst", "victory"}.isdisjoint(map(fold, fields))
+
+
 def find_scenario(given: str, rules: RuleSet[Any] | None = None) -> Scenario:
-    own = {fold(name): path for name, path in _own().items()}
-    path = Path(given) if given.lower().endswith(".toml") else own.get(fold(given))
+    known = {stored_at(name): _own().get(name) or stored_at(name) for name in scenario_names()}
+    path = Path(given) if given.lower().endswith(".toml") else known.get(stored_at(given))
     if path is None:
-        raise MalformedError(f"scenario: {quoted(given)} is not known.{suggestion(given, own_scenarios())}")
+        raise MalformedError(f"scenario: {quoted(given)} is not known.{suggestion(given, scenario_names())}")
     return read_scenario(files.parse_toml(files.read_text(path, MAX_SCENARIO_BYTES), str(path)), str(path), rules)
 
 
 def read_scenario(fields: Mapping[str, Any], source: str, rules: RuleSet[Any] | None = None) -> Scenario:
-    name = fold(str(fields.get("game")))
+    name = fold(next((str(value) for key, value in fields.items() if fold(key) == "game"), ""))
     if name not in GAMES or not game(name).scenario:
-        raise MalformedError(f"{source}: game: must be one of {', '.join(GAMES)}")
+        raise MalformedError(f"{source}: game: must be one of {', '.join(each for each in GAMES if game(each).scenario)}")
     try:
         scenario: Scenario = load(game(name).scenario)(fields, rules or rule_set(name))
     except MalformedError as error:
