@@ -155,12 +155,13 @@ def serve_games(
 ) -> None:
     """Until Ctrl-C."""
     from hexspine.web import server
+    from hexspine.web.lanes import Limits
     from hexspine.web.tables import table_routes
 
     address, port = listener.getsockname()[:2]
     routes = table_routes(games, lambda: running.should_exit)
     app = server.create_app(
-        serving.schemas, names, on_ready=lambda: _announce(games, address, port, lan, opens), tables=routes
+        serving.schemas, names, Limits(starts_warm=False), lambda: _announce(games, address, port, lan, opens), routes
     )
     running: uvicorn.Server = server.server_of(app)
     with suppress(KeyboardInterrupt):

@@ -16,7 +16,7 @@ from hexspine.play import store
 from hexspine.play.match import Match
 from hexspine.play.players import HUMAN, PLAYERS, choice_of, player_named
 from hexspine.play.replay import Replay
-from hexspine.play.saved import Entry, Saved
+from hexspine.play.saved import MAX_ORDERS, Entry, Saved
 from hexspine.play.store import Seat, Seating, State
 
 
@@ -98,14 +98,16 @@ class Hosted:
                 match.give(words, (), None if is_typed else self._dice(match))
             elif not match.pending:
                 match.roll(dice)
-            left = _type_in(match, dice, is_first=words is None)
+            left, fault = _type_in(match, dice)
+            if fault and words is None and len(left) == len(dice):
+                raise fault
             if match.pending and roll and not left:
                 match.roll((), self._dice(match))
             if left and not match.pending:
                 unused = f"{counted(len(left), 'die', 'dice')} too many: {', '.join(map(str, left))} went unused."
                 match.record.append(Line(unused, "note", match.played[-1].side))
-        if left and match.pending:
-            match.roll(left[: len(match.pending.next_roll.faces)])  # It says what is wrong with them.
+        if fault:
+            raise fault  # What came before it stands, since the player may have learned from it.
 
     def undo(self, seat: int) -> None:
         self.check_turn(seat)
@@ -144,6 +146,8 @@ class Hosted:
         match = copy(self.match)
         vars(match).update({name: [*value] for name, value in vars(match).items() if isinstance(value, list)})
         yield match
+        if len(match.played) > MAX_ORDERS:
+            raise MalformedError(f"the game has reached the limit of {MAX_ORDERS:,} orders")
         kept = min(len(self.orders), len(match.played))
         added = [Entry.of(played, match.record[len(self.match.record) :]) for played in match.played[kept:]]
         requests = [count + (each == seat) for each, count in enumerate(self.requests)]
@@ -154,21 +158,16 @@ class Hosted:
         self._revision += 1
 
 
-def _type_in(match: Match, dice: Sequence[int], is_first: bool) -> Sequence[int]:
-    """Hands over dice a roll at a time, so that none becomes a secret roll, and gives back those that were not taken.
-
-    What has been done stands, since the player may have learned from it.
-    """
+def _type_in(match: Match, dice: Sequence[int]) -> tuple[Sequence[int], MalformedError | None]:
+    """Hands over dice a roll at a time, so that none becomes a secret roll. Gives those left, and any fault in them."""
     while dice and match.pending:
         count = len(match.pending.next_roll.faces)
         try:
             match.roll(dice[:count])
-        except MalformedError:
-            if is_first:
-                raise
-            break
-        dice, is_first = dice[count:], False
-    return dice
+        except MalformedError as fault:
+            return dice, fault
+        dice = dice[count:]
+    return dice, None
 
 
 def hides_anything(table: Table, side: int) -> bool:

@@ -31,6 +31,8 @@ class Limits:
     slow_requests: int = 24
     longest_seconds: float = 60
     """Time on the clock, after which a worker is replaced."""
+    starts_warm: bool = True
+    """The quick workers are ready before the first request."""
 
 
 class _Worker:
@@ -105,6 +107,7 @@ class _Lane:
 
 class Lanes:
     def __init__(self, limits: Limits) -> None:
+        self._starts_warm = limits.starts_warm
         quick = [_Worker() for _ in range(limits.quick_workers)]
         slow = [_Worker("--background") for _ in range(limits.slow_workers)]
         self._quick = _Lane(quick, "requests", limits.quick_requests, limits.quick_seconds, limits.longest_seconds)
@@ -112,9 +115,9 @@ class Lanes:
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        """The quick workers are warm on entry. A slow one starts when it is first needed."""
+        """A worker that is not warm on entry starts when it is first needed."""
         try:
-            await asyncio.gather(*(worker.start() for worker in self._quick.workers))
+            await asyncio.gather(*(worker.start() for worker in self._quick.workers if self._starts_warm))
             yield
         finally:
             await asyncio.gather(*(worker.stop() for worker in (*self._quick.workers, *self._slow.workers)))
