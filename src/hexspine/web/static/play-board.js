@@ -1,7 +1,7 @@
 /** A scene on its ground: stacks, tokens, arrows, and whatever can be chosen. */
 
 import { fill, h } from "./dom.js";
-import { badges, counterShape, SIZE, STRIP, tokenShape } from "./play-counters.js";
+import { badges, counterShape, outline, SIZE, STRIP, tokenShape } from "./play-counters.js";
 import { GROUNDS } from "./play-ground.js";
 
 /** @typedef {import("./surface.js").Point} Point */
@@ -12,14 +12,15 @@ import { GROUNDS } from "./play-ground.js";
  * @property {string[]} offered pieces and places
  * @property {string[]} chosen
  * @property {Point[][]} reach
+ * @property {string} place the one last asked about
  * @property {string} opened the place whose stack is spread out
  * @property {Record<string, number> | null} seen
  */
 
 /** From the top of a stack down. Anything else goes under these. */
 const STACKING = ["vehicle", "gun", "unknown", "squad", "half-squad", "crew", "leader", "weapon"];
-const TALLEST_FAN = 2.4 * STRIP;
-const TRAY = { columns: 4, across: SIZE + 10, down: SIZE + 22, scale: 1.2 };
+const TALLEST_FAN = 3 * STRIP;
+const TRAY = { columns: 4, across: SIZE + 13, down: SIZE + 22, scale: 1.2 };
 
 export class Board {
   /** @type {Counter[]} */
@@ -71,7 +72,7 @@ export class Board {
       scene.tokens.filter((token) => token.kind === "objective").map((token) => ground.shape(token.place, "goal")),
       lights.reach.map((outline) => h("svg:path", { class: "offered", d: `M${outline}Z` })),
       places(lights.offered, "offered"),
-      places(lights.chosen, "chosen"),
+      places([...lights.chosen, lights.place], "chosen"),
     );
     layer(
       "arrows",
@@ -123,14 +124,20 @@ export class Board {
   }
 
   /**
-   * @param {Counter} counter
+   * The first lies on top, and all halos lie beneath, where they hide no factors.
+   * @param {Counter[]} pile
    * @param {Lights} lights
-   * @param {number[]} offset
-   * @param {Counter[]} marked whose badges it wears
+   * @param {number[]} middle
    */
-  #counter(counter, lights, offset, marked) {
-    const state = lights.offered.includes(counter.id) ? "lit" : lights.chosen.includes(counter.id) ? "picked" : "";
-    return h("svg:g", { transform: `translate(${offset})` }, counterShape(counter, this.#sides, state), badges(marked));
+  #pile(pile, lights, middle) {
+    const step = Math.min(STRIP, TALLEST_FAN / Math.max(1, pile.length - 1));
+    const placed = (/** @type {any} */ shape, /** @type {number} */ at) =>
+      shape && h("svg:g", { transform: `translate(0 ${(at - (pile.length - 1) / 2) * step})` }, shape);
+    const halos = (/** @type {string[]} */ words, /** @type {string} */ kind) =>
+      pile.map((each) => words.includes(each.id) && outline(each, kind)).map(placed);
+    const faces = pile.map((each) => counterShape(each, this.#sides)).map(placed);
+    const glow = [halos(lights.offered, "halo"), halos(lights.chosen, "halo picked")];
+    return h("svg:g", { transform: `translate(${middle})` }, glow, faces.reverse(), placed(badges(pile), 0));
   }
 
   /**
@@ -142,14 +149,9 @@ export class Board {
     const sides = [...new Set(stack.map((each) => each.side))].sort();
     const columns = sides.map((side, column) => {
       const own = stack.filter((each) => each.side === side);
-      const step = Math.min(STRIP, TALLEST_FAN / Math.max(1, own.length - 1));
-      const x = (column - (sides.length - 1) / 2) * (SIZE + 2);
-      const drawn = own.map((each, at) =>
-        this.#counter(each, lights, [x, (at - (own.length - 1) / 2) * step], at ? [] : own),
-      );
-      return drawn.reverse();
+      return this.#pile(own, lights, [(column - (sides.length - 1) / 2) * (SIZE + 2), 0]);
     });
-    const scale = sides.length > 1 ? 1.5 / sides.length : stack.length > 2 ? 0.88 : 1;
+    const scale = sides.length > 1 ? 1.5 / sides.length : stack.length > 2 ? 0.85 : 1;
     return this.#at(stack[0].point ?? [], scale, columns);
   }
 
@@ -170,7 +172,7 @@ export class Board {
     ];
     const spread = stack.map((each, at) => {
       const offset = [3 + ((at % columns) + 0.5) * TRAY.across, 7 + (Math.floor(at / columns) + 0.5) * TRAY.down];
-      const shape = this.#counter(each, lights, offset, [each]);
+      const shape = this.#pile([each], lights, offset);
       shape.addEventListener("pointerdown", (/** @type {Event} */ event) => event.stopPropagation());
       shape.addEventListener("click", () => this.onTap(each.place, [each]));
       return shape;

@@ -46,13 +46,18 @@ function print(words, kind, y, fits) {
 /**
  * The first side's counters are square and the second's are rounded.
  * @param {Counter} counter
- * @param {string[]} sides
- * @param {string} [state] a further class
+ * @param {string} kind
  */
-export function counterShape(counter, sides, state = "") {
+export function outline({ side }, kind) {
+  return h("svg:rect", { class: kind, x: -HALF, y: -HALF, width: SIZE, height: SIZE, rx: side === 1 ? 10 : 1.5 });
+}
+
+/**
+ * @param {Counter} counter
+ * @param {string[]} sides
+ */
+export function counterShape(counter, sides) {
   const { side, face, figure, facing, turret } = counter;
-  const box = (/** @type {string} */ kind, /** @type {number} */ half) =>
-    h("svg:rect", { class: kind, x: -half, y: -half, width: 2 * half, height: 2 * half, rx: side === 1 ? 10 : 1.5 });
   const faces = FACES.filter((mark) => counter.marks.includes(mark));
   const isSecret = faces.some((mark) => mark !== "broken") && figure !== "unknown";
   const middle = face[1] ? "translate(0 -2.5) scale(0.75)" : "translate(0 -6.5)";
@@ -62,12 +67,11 @@ export function counterShape(counter, sides, state = "") {
     by !== null && h("svg:path", { class: kind, d, transform: `rotate(${by})` });
   return h(
     "svg:g",
-    { class: `counter side-${side} ${figure} ${faces.join(" ")} ${state}`, "data-piece": counter.id },
+    { class: `counter side-${side} ${figure} ${faces.join(" ")}`, "data-piece": counter.id },
     h("svg:title", {}, [counter.title, ...counter.marks].join(", ")),
-    state && box("halo", HALF + 2),
     pointer("pointer", "M0,-37l8,13h-16Z", facing),
     turret !== facing && pointer("pointer barrel", "M-2.5,-22v-15h5v15Z", turret),
-    box("card-face", HALF),
+    outline(counter, "card-face"),
     FIGURES[figure] ? turned("figure", FIGURES[figure], facing) : print("?", "query", face[0] ? -5 : 0, 1),
     turret !== null && turned("figure top", TURRET, turret),
     faces.includes("broken") && h("svg:path", { class: "crack", d: "M-19,3l11,-9l4,6l9,-11l4,6l10,-8" }),
@@ -121,7 +125,7 @@ export function badges(counters) {
  * @param {number} row how many others lie at the same point
  */
 export function tokenShape(token, row) {
-  const shape = pill(token.text, `token side-${token.side}`, 0, HALF + 5 + 12 * row);
+  const shape = pill(token.text, `token ${token.kind} side-${token.side}`, -HALF - 5, 13 * row - 4);
   shape.append(h("svg:title", {}, token.title));
   return shape;
 }

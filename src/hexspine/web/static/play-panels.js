@@ -29,7 +29,7 @@ export function sentence(words) {
 export function whoseDecision({ result, actor, side, sides, seats }) {
   if (result) return result.winner === null ? "A draw" : `${sides[result.winner]} side wins`;
   if (actor === null) return "Waiting";
-  if (seats === "own") return actor === side ? `Your decision (${sides[actor]})` : `Waiting for ${sides[actor]}`;
+  if (seats === "own") return actor === side ? `${sides[actor]}: you decide` : `Waiting for ${sides[actor]}`;
   return `${sides[actor]} to decide`;
 }
 
@@ -39,7 +39,7 @@ export function whoseDecision({ result, actor, side, sides, seats }) {
  * @param {HTMLElement[]} tools
  */
 export function status(view, scene, tools) {
-  const phase = (/** @type {string} */ name) => h("li", { "aria-current": name === scene.phase && "step" }, name);
+  const phase = (/** @type {string} */ name) => h("li", { "aria-current": name === scene.phase ? "step" : null }, name);
   const side = view.result ? view.result.winner : view.actor;
   return [
     h("div", { class: "now" }, h("b", { class: `who side-${side}` }, whoseDecision(view)), h("h1", {}, scene.heading)),
@@ -55,6 +55,21 @@ export function status(view, scene, tools) {
 export function recordLine({ text, kind, dice }) {
   const faces = dice.map((face, at) => die(face, dice.length === 2 && !at));
   return h("li", { class: kind }, dice.length > 0 && h("span", { class: "faces" }, faces), h("span", {}, text));
+}
+
+/**
+ * One that stands for a piece shows it, with what tells it from its like.
+ * @param {import("./play-seat.js").Option} option
+ * @param {View} view
+ * @param {() => void} onclick
+ */
+export function optionButton(option, { scene, sides }, onclick) {
+  const piece = scene.counters.find((each) => each.id === option.word);
+  const held = scene.counters.filter((each) => each.holder === option.word).map((each) => `with ${each.title}`);
+  const more = [...held, ...(piece?.marks ?? [])].filter((words) => !option.label.includes(words)).join(", ");
+  const look = { type: "button", class: "button option", "data-key": option.word, "data-word": option.word };
+  const label = h("span", {}, sentence(option.label), more && h("small", {}, more));
+  return h("button", { ...look, onclick }, piece && counterIcon(piece, sides), label);
 }
 
 /**

@@ -36,7 +36,6 @@
  * @typedef {object} View
  * @property {string} version
  * @property {number} request
- * @property {string} game
  * @property {string} title
  * @property {string[]} briefing
  * @property {string[]} sides
@@ -47,6 +46,7 @@
  * @property {{winner: number | null, why: string} | null} result
  * @property {Scene} scene
  * @property {Line[]} record
+ * @property {number} from the line at which `record` starts, in a reply
  * @property {Menu | null} menu
  * @property {{label: string, faces: number[], needs: string} | null} next_roll
  * @property {boolean} can_undo

@@ -1,8 +1,7 @@
 /** The table: one seat's view of a game. It draws scenes and walks menus, and knows no rule. */
 
-import { download, fill, h, keep, recall } from "./dom.js";
+import { download, fill, h } from "./dom.js";
 import { Board } from "./play-board.js";
-import { counterIcon } from "./play-counters.js";
 import * as panels from "./play-panels.js";
 import { Seat } from "./play-seat.js";
 import { spotOf, Walk } from "./play-walk.js";
@@ -46,9 +45,10 @@ const readTo = new Map();
 
 const isScreened = () => view.seats === "hot" && view.has_secrets;
 const eyes = () => (isScreened() ? view.side : null);
+const held = () => ({ since: view.version, lines: view.record.length });
 const scene = () => past?.scene ?? view.scene;
 const offered = () => (isLooking || view.next_roll ? [] : (walk.here?.menu?.options ?? []));
-const chosen = () => (walk.here?.path ?? []).map(spotOf);
+const chosen = () => (isLooking ? [] : (walk.here?.path ?? []).map(spotOf));
 
 /**
  * Do one thing at a time, and then draw what came of it.
@@ -77,7 +77,7 @@ async function watch() {
   const { signal } = watching;
   try {
     let next = view;
-    while (next.version === view.version) next = await seat.ask("view", { since: view.version }, signal);
+    while (next.version === view.version) next = await seat.ask("view", held(), signal);
     act(() => receive(next));
   } catch (error) {
     if (!signal.aborted) cannotOpen(/** @type {Error} */ (error).message);
@@ -87,7 +87,7 @@ async function watch() {
 /** @param {View} next */
 async function receive(next) {
   const before = view;
-  view = next;
+  view = { ...next, record: [...before.record.slice(0, next.from), ...next.record] };
   const isHandedOver = isScreened() && !view.result && (before === next || before.side !== view.side);
   if (isHandedOver) {
     const name = view.sides[view.side ?? 0];
@@ -109,7 +109,6 @@ function curtain(...words) {
   part("curtain").hidden = !words.length;
   part("table").inert = words.length > 0;
   if (words.length) sheet.close();
-  else if (recall("briefed", "") !== view.game) showBriefing();
 }
 
 /** @param {string} why */
@@ -138,7 +137,7 @@ function follow(before = scene()) {
  */
 async function send(route, body = {}) {
   const [who, length] = [eyes(), view.record.length];
-  const reply = await seat.ask(route, { ...body, request: view.request });
+  const reply = await seat.ask(route, { ...body, ...held(), request: view.request });
   if (reply.refusal) return refuse(reply.refusal);
   if (route === "order") readTo.set(who, length);
   await receive(reply);
@@ -171,7 +170,7 @@ async function take(from, word) {
 async function tap(place, pieces) {
   const { here, start } = walk;
   if (isLooking || !here || !start) {
-    Object.assign(tapped, { place, opened: place });
+    tapped.place = place;
     if (isLooking && !view.is_strict) tapped.seen = { [place]: 0, ...(await seat.ask("sight", { place })).places };
     return;
   }
@@ -222,7 +221,6 @@ function showSheet(title, body, ...buttons) {
 
 function showBriefing() {
   showSheet(view.title, panels.briefing(view));
-  keep("briefed", view.game);
 }
 
 function showRecord() {
@@ -231,13 +229,14 @@ function showRecord() {
 }
 
 function exporter() {
-  const save = async () => download(`${view.game}.json`, JSON.stringify(await seat.ask("export")));
+  const save = async () =>
+    download(`${view.title.replace(/\W+/g, "-")}.json`, JSON.stringify(await seat.ask("export")));
   return button("Export", () => act(save));
 }
 
 function drawBoard() {
   const reach = walk.here?.menu?.reach ?? [];
-  board.draw(scene(), { ...tapped, offered: offered().map(spotOf), chosen: [...chosen(), tapped.place], reach });
+  board.draw(scene(), { ...tapped, offered: offered().map(spotOf), chosen: chosen(), reach });
 }
 
 function drawNews() {
@@ -251,15 +250,6 @@ function drawNews() {
   const roll = /** @type {HTMLElement | null} */ (part("news").querySelector(".roll"));
   const hidden = roll ? roll.offsetTop + roll.offsetHeight - part("news").clientHeight : Infinity;
   part("news").scrollTop = hidden > 0 ? (roll?.offsetTop ?? part("news").scrollHeight) - 4 : 0;
-}
-
-/** @param {Option} option */
-function optionButton(option) {
-  const piece = scene().counters.find((each) => each.id === spotOf(option));
-  const onclick = () => act(() => walk.here && take(walk.here, option.word));
-  const look = { class: "button option", "data-key": option.word, "data-word": option.word };
-  const label = h("span", {}, sentence(option.label));
-  return h("button", { type: "button", ...look, onclick }, piece && counterIcon(piece, view.sides), label);
 }
 
 /** The prompt, and what goes under it. */
@@ -284,7 +274,9 @@ function asking() {
   }
   const options = tapped.narrowed ?? offered();
   const isOnBoard = (/** @type {Option} */ option) => !!board.pointOf(spotOf(option));
-  const group = (/** @type {Option[]} */ some) => h("div", { class: "options" }, some.map(optionButton));
+  const offer = (/** @type {Option} */ option) =>
+    panels.optionButton(option, view, () => act(() => take(here, option.word)));
+  const group = (/** @type {Option[]} */ some) => h("div", { class: "options" }, some.map(offer));
   return [here.menu?.prompt, advice, group(options.filter(isOnBoard)), group(options.filter((o) => !isOnBoard(o)))];
 }
 
@@ -305,7 +297,10 @@ function stepper() {
 
 function goBack() {
   const isNarrowed = tapped.narrowed;
-  act(() => isNarrowed || walk.back());
+  act(() => {
+    if (isLooking) isLooking = false;
+    else if (!isNarrowed) walk.back();
+  });
 }
 
 function draw() {
@@ -319,7 +314,7 @@ function draw() {
   const tokens = scene().tokens.filter((token) => token.place === place);
   const trail = (walk.here?.path ?? []).slice(0, walk.here?.order ? -1 : undefined).map((each) => each.label);
   const hadFocus = part("decision").contains(document.activeElement);
-  const back = (walk.canGoBack || narrowed) && !isLooking && button("Back", goBack);
+  const back = (walk.canGoBack || narrowed || isLooking) && button("Back", goBack);
   const undo = view.can_undo && button("Undo", () => act(() => send("undo")));
   const heading = h("h2", { tabindex: -1 }, trail.length > 0 && h("small", {}, trail.join(" › ")), prompt);
   fill(
@@ -348,8 +343,8 @@ async function start() {
     return cannotOpen(/** @type {Error} */ (error).message);
   }
   addEventListener("keydown", (event) => event.key === "Escape" && !sheet.open && goBack());
-  curtain();
   await act(() => receive(view));
+  if (!view.request && !view.result) showBriefing();
 }
 
 start();
