@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from hexspine.asl.game import concealment, shots, volleys
+from hexspine.asl.game import concealment, reaction, shots, volleys
 from hexspine.asl.game.orders import Offerings, piece_menu
 from hexspine.asl.game.table import AslTable
 from hexspine.core.menu import Menu, do
@@ -18,7 +18,17 @@ FIRE: Offerings = {
 
 
 def prep_fire(table: AslTable) -> Sequence[Step]:
-    return [FirePhase(table.attacker)]
+    return [FirePhase(table.attacker), EndOfPrepFire()]
+
+
+@dataclass(frozen=True)
+class EndOfPrepFire(Step):
+    """Whoever has fired at all is marked, though he kept ROF or used only a weapon (A7.1)."""
+
+    def run(self, table: AslTable) -> None:
+        for piece in table.of[table.attacker]:
+            if "fired" in piece.marks:
+                piece.marks.add("prep-fire")
 
 
 def final_fire(table: AslTable) -> Sequence[Step]:
@@ -26,6 +36,9 @@ def final_fire(table: AslTable) -> Sequence[Step]:
 
 
 def advancing_fire(table: AslTable) -> Sequence[Step]:
+    for piece in table.of[table.attacker]:
+        if "fired" in piece.marks:
+            piece.marks.add("fired-earlier")
     return [FirePhase(table.attacker)]
 
 
@@ -62,7 +75,9 @@ _HOLDING = {
     "not this unit": do("Not at this unit", _not_at_this_unit),
     "not this phase": do("Not this phase", _not_this_phase),
 }
-_AT_A_MOVER: Offerings = {kind: (*ways, concealment.offers_to_show) for kind, ways in FIRE.items()}
+_AT_A_MOVER: Offerings = {kind: (*ways, concealment.offers_to_show) for kind, ways in FIRE.items()} | {
+    "infantry": (*FIRE["infantry"], reaction.offers, concealment.offers_to_show)
+}
 
 
 @dataclass(frozen=True)

@@ -45,6 +45,8 @@ class Piece:
     acquired_on: str = ""
     """The unit that its acquisition follows. With none, it stays on the hex."""
     bore_sighted: str = ""
+    directed: Words = field(default_factory=set)
+    """Those whose fire a leader last directed."""
     riding_crew: tuple[str, str] | None = None
     """The name and size of the unit that rides along while this Gun is in tow."""
 
@@ -89,6 +91,7 @@ class Bout(NamedTuple):
     side: int
     attackers: tuple[str, ...]
     targets: tuple[str, ...]
+    is_among_infantry: bool = False
 
 
 @dataclass(slots=True)
@@ -104,6 +107,17 @@ class Combat:
     """Where each unit that leaves a Melee is going."""
     passed: list[int] = field(default_factory=list)
     """The sides that will attack no more."""
+
+
+class Burst(NamedTuple):
+    """Small arms fire from one hex, earlier in this phase."""
+
+    start: str
+    place: str
+    kind: str
+    """Only fire of one kind can combine (A7.55)."""
+    encircles: bool
+    """It counts toward encirclement (A7.7)."""
 
 
 class Sniper(NamedTuple):
@@ -126,6 +140,8 @@ class Move:
     """Each expenditure, with the hex that it was made in."""
     shots: dict[str, int] = field(default_factory=dict)
     """By each firer, at this Location."""
+    residual_met: float = 0
+    """The most Residual FP that has attacked it in this Location (A8.22)."""
     is_assault: bool = False
     is_hazardous: bool = False
     by_road: bool = False
@@ -141,7 +157,6 @@ class Move:
     """By each piece of ordnance: how much of `spent` its shots so far have used up (C6.17)."""
     duels: list[str] = field(default_factory=list)
     """The defenders that it has fought a Gun Duel with."""
-    began_in: str = ""
     turret_to: int | None = None
     """The hexspine that a vehicle's turret is swinging to."""
     traverse: float = 0

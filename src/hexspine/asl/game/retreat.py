@@ -1,0 +1,246 @@
+"""Where a broken unit is in danger, and where it may rout to (A10.5-.532). Only Known enemies count."""
+
+from collections.abc import Iterator, Mapping
+from heapq import heappop, heappush
+from math import inf
+from typing import NamedTuple
+
+from hexspine.asl.game import bouts, footing, targeting
+from hexspine.asl.game.pieces import Piece
+from hexspine.asl.game.table import AslTable
+from hexspine.asl.game.upkeep import model_of
+from hexspine.core.errors import Refusal
+
+FARTHEST = 16
+_HAMPERED = frozenset({"CX", "encircled", "motion", "stun-marker"})
+_MG_RANGES = {"BMG": 8, "CMG": 12, "AAMG": 8}
+
+
+class Flight(NamedTuple):
+    """A rout, as far as it has got."""
+
+    place: str
+    left: float
+    """MF."""
+    threats: tuple[str, ...]
+    """The hexes of the armed enemies that it has seen."""
+    goals: tuple[str, ...] = ()
+    """The nearest woods and buildings that it may not ignore."""
+    havens: tuple[str, ...] = ()
+    """Others, no farther off, that it may either take or ignore."""
+    is_free: bool = False
+    """No goal was within reach, so any legal hex will do."""
+    has_moved: bool = False
+
+
+def is_cover(table: AslTable, place: str) -> bool:
+    terrain = table.field.ground[place].terrain
+    return terrain == "woods" or terrain.endswith("building")
+
+
+def _is_armed(table: AslTable, piece: Piece) -> bool:
+    if piece.is_secret:
+        return False
+    if piece.kind == "vehicle":
+        return "abandoned" not in piece.marks and not table.scenario.vehicle(piece).unarmed
+    return piece.kind == "infantry"
+
+
+def adjacent_enemies(table: AslTable, side: int, place: str) -> list[Piece]:
+    """The Known, armed enemies in a hex or ADJACENT to it."""
+    stacks = table.stacks[1 - side]
+    return [
+        piece
+        for post in (place, *table.field.neighbors[place])
+        if post in stacks and (post == place or post in footing.crossings(table, place))
+        for piece in stacks[post]
+        if _is_armed(table, piece)
+    ]
+
+
+def is_cornered(table: AslTable, side: int, place: str) -> bool:
+    """Whether a broken unit that ended the phase here would be lost."""
+    return any(each.is_unbroken for each in adjacent_enemies(table, side, place))
+
+
+def watchers(table: AslTable, side: int, place: str, interdicting: bool = False) -> Iterator[Piece]:
+    """The unbroken enemies that have the hex in LOS and Normal Range."""
+    sees, ranges = table.field.sees[place], table.field.ranges[place]
+    for piece in table.of[1 - side]:
+        if piece.place in sees and piece.is_unbroken and _is_armed(table, piece) and "melee" not in piece.marks:
+            is_near = ranges[piece.place] <= min(FARTHEST, _normal_range(table, piece, place, interdicting))
+            if is_near and table.hindrance(piece.place, place) is not None:
+                yield piece
+
+
+def _normal_range(table: AslTable, piece: Piece, place: str, interdicting: bool) -> int:
+    """Of whatever it could fire at the hex: for Interdiction, with no penalty and without turning (A10.532)."""
+    if interdicting and (piece.status == "pinned" or not piece.marks.isdisjoint(_HAMPERED)):
+        return -1
+    here, there = table.field.hexes[piece.place], table.field.hexes[place]
+    if piece.kind == "vehicle":
+        aims = {"BMG": here.covers(piece.facing, there), "CMG": here.covers(piece.turret, there), "AAMG": True}
+        reaches = [_MG_RANGES[name] for name, _ in bouts.machine_guns(table, piece) if aims[name] or not interdicting]
+        has_gun = table.scenario.gun(piece) and bouts.is_manned(piece) and "malfunctioned" not in piece.marks
+        if has_gun and (not interdicting or (aims["CMG"] and "CE" in piece.marks)):
+            reaches.append(FARTHEST)
+        return max(reaches, default=-1)
+    reaches = [table.counter(piece).range] * (piece.size != "leader")
+    for held in table.held_by(piece):
+        model = model_of(table, held)
+        if not model or model.is_light_anti_tank or not held.marks.isdisjoint(("malfunctioned", "limbered")):
+            continue
+        must_turn = held.kind == "gun" and not here.covers(held.facing, there)
+        if not (interdicting and (must_turn or piece.size == "leader")) and model.min_range <= here.range_to(there):
+            reaches.append(model.max_range or FARTHEST)
+    return max(reaches, default=-1)
+
+
+def exposed_to(table: AslTable, side: int, place: str, interdicting: bool = False) -> Piece | None:
+    """An enemy to whom the hex is Open Ground, as he could claim FFMO there (A10.531)."""
+    ground = table.field.ground
+    if "open" not in table.charts.ground[targeting.terrain_of(table, place)].traits:
+        return None
+    for enemy in watchers(table, side, place, interdicting):
+        if table.hindrance(enemy.place, place) == 0 and ground[place].level <= ground[enemy.place].level:
+            facts = targeting.target_facts(table, targeting.Party(side), place, (enemy.place,))
+            if facts["terrain"] != "foxhole" and "hexside" not in facts and "beside-AFV" not in facts["target"]:
+                return enemy
+    return None
+
+
+def is_in_the_open(table: AslTable, unit: Piece) -> bool:
+    is_dug_in = "entrenched" in unit.marks or any("emplaced" in held.marks for held in table.held_by(unit))
+    return not is_dug_in and exposed_to(table, unit.side, unit.place) is not None
+
+
+def in_sight(table: AslTable, side: int, place: str) -> tuple[str, ...]:
+    """The hexes in which a unit here sees an armed enemy, broken or not."""
+    sees = table.field.sees[place]
+    return tuple(
+        sorted(
+            post
+            for post, stack in table.stacks[1 - side].items()
+            if post in sees
+            and any(_is_armed(table, piece) for piece in stack)
+            and table.hindrance(post, place) is not None
+        )
+    )
+
+
+def forbidding(table: AslTable, threats: tuple[str, ...], start: str, end: str) -> str:
+    """The hex of an enemy on whose account the step is not allowed, if any (A10.51)."""
+    for post in threats:
+        ranges = table.field.ranges[post]
+        if ranges[end] < ranges[start] or (ranges[end] == 1 and post != start):
+            return post
+    return ""
+
+
+def cost_of(way: footing.Crossing, flight: Flight) -> float:
+    """A hex that takes all MF can be only the first."""
+    return flight.left if way.cost >= footing.ALL and not flight.has_moved else way.cost
+
+
+def _steps(table: AslTable, flight: Flight, start: str) -> Iterator[tuple[str, float]]:
+    for end, way in footing.crossings(table, start).items():
+        if not forbidding(table, flight.threats, start, end):
+            yield end, cost_of(way, flight) if start == flight.place else way.cost
+
+
+def _reach(
+    table: AslTable, flight: Flight, start: str, left: float, until: tuple[str, ...] = ()
+) -> Mapping[str, float]:
+    """The least MF to each hex that it can get to. The search ends at the first of those in `until`."""
+    found: dict[str, float] = {}
+    queue = [(0.0, start)]
+    while queue:
+        spent, place = heappop(queue)
+        if place not in found:
+            found[place] = spent
+            if place in until:
+                break
+            for end, cost in _steps(table, flight, place):
+                if end not in found and spent + cost <= left:
+                    heappush(queue, (spent + cost, end))
+    return found
+
+
+def can_reach(table: AslTable, flight: Flight, start: str, left: float, goals: tuple[str, ...]) -> bool:
+    ranges = table.field.ranges[start]
+    near = tuple(goal for goal in goals if ranges[goal] <= left)
+    return bool(near) and not _reach(table, flight, start, left, near).keys().isdisjoint(near)
+
+
+def aimed(table: AslTable, flight: Flight) -> Flight:
+    """With its goals worked out from where it is (A10.51)."""
+    start, ranges = flight.place, table.field.ranges
+    costs = _reach(table, flight, start, flight.left)
+    cover = [place for place in costs if place != start and is_cover(table, place)]
+    home = _same_building(table, start)
+    firm = [
+        place
+        for place in cover
+        if place not in home and all(ranges[post][place] > ranges[post][start] for post in flight.threats)
+    ]
+    least = min((costs[place] for place in firm), default=inf)
+    goals = tuple(place for place in firm if costs[place] == least)
+    havens = tuple(place for place in cover if place not in firm and costs[place] <= least)
+    return flight._replace(goals=goals, havens=havens, is_free=not goals)
+
+
+def _same_building(table: AslTable, start: str) -> list[str]:
+    """We take adjoining hexes of one kind of building to be one building."""
+    ground = table.field.ground
+    home = [start] * ground[start].terrain.endswith("building")
+    for place in home:
+        near = table.field.neighbors[place]
+        home += [end for end in near if end and end not in home and ground[end].terrain == ground[start].terrain]
+    return home
+
+
+def setting_out(table: AslTable, unit: Piece) -> Flight:
+    allowance = 3 if "wounded" in unit.marks else 6
+    return Flight(unit.place, allowance, in_sight(table, unit.side, unit.place))
+
+
+def can_leave(table: AslTable, unit: Piece) -> bool:
+    flight = setting_out(table, unit)
+    return any(cost <= flight.left for _, cost in _steps(table, flight, unit.place))
+
+
+def after_step(table: AslTable, side: int, flight: Flight, end: str) -> Flight:
+    """A new enemy who bars the way, or is next to its goal, has it choose again."""
+    cost = cost_of(footing.crossings(table, flight.place)[end], flight)
+    threats = tuple(sorted({*flight.threats, *in_sight(table, side, end)}))
+    after = flight._replace(place=end, left=flight.left - cost, threats=threats, has_moved=True)
+    if is_cover(table, end) and end not in flight.havens and not adjacent_enemies(table, side, end):
+        return after._replace(goals=(), havens=(), is_free=False)
+    if threats != flight.threats and (end in flight.goals or not can_reach(table, after, end, after.left, after.goals)):
+        return aimed(table, after)
+    return after
+
+
+def refusal(table: AslTable, flight: Flight, end: str) -> Refusal | None:
+    """Why the rout may not go on into a hex."""
+    start = flight.place
+    way = footing.crossings(table, start).get(end)
+    if not way:
+        return footing.barred(table, start, end)
+    if post := forbidding(table, flight.threats, start, end):
+        how = "next to" if table.field.ranges[post][end] == 1 else "nearer to"
+        return Refusal(f"a unit may not rout {how} the Known enemy in {post}", "A10.51")
+    left = flight.left - cost_of(way, flight)
+    if left < 0:
+        return Refusal(f"{end} costs {footing.in_mf(way.cost)}, and it has {flight.left:g} left", "A10.5")
+    if flight.is_free or (flight.has_moved and is_cover(table, start) and is_cover(table, end)):
+        return None
+    if can_reach(table, flight, end, left, tuple(goal for goal in (*flight.goals, *flight.havens) if goal != start)):
+        return None
+    if not flight.goals:
+        return Refusal("it has reached cover, and may go on only into more woods or buildings", "A10.51")
+    return Refusal(f"it must make for the nearest woods or building: {' or '.join(flight.goals)}", "A10.51")
+
+
+def ways_on(table: AslTable, flight: Flight) -> list[str]:
+    return [end for end in footing.crossings(table, flight.place) if not refusal(table, flight, end)]
