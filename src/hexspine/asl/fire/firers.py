@@ -124,7 +124,7 @@ class Firers:
         for firer in personnel:
             held = [listed for number, listed in weapons if holders.get(number) == firer and listed.counter != "MOL"]
             counter = firer.unit.counter
-            if counter.size == "leader" or is_alone:
+            if counter.size == "leader" or is_alone or "manning" in firer.listed.words:
                 continue
             if len(held) >= max(1, counter.half_squads):
                 self.remarks.assume(
@@ -168,7 +168,10 @@ class Firers:
 
         for number, listed in weapons:
             before = [firer for firer in troops or personnel if firer.number < number][-1:]
-            if listed.counter == "MOL" and (before or troops):
+            last = [firer for firer in personnel if firer.number < number][-1:]
+            if last and "manning" in last[0].listed.words:
+                holders[number] = last[0]
+            elif listed.counter == "MOL" and (before or troops):
                 holders[number] = (before or troops)[0]
             elif before and before[0].number == number - 1:
                 holders[number] = before[0]

@@ -1,5 +1,6 @@
 """One attack on the IFT from the first die to the last, given its plan."""
 
+from functools import partial
 from typing import Any, NamedTuple
 
 from hexspine.asl.charts import Charts
@@ -108,12 +109,14 @@ def _take_effect(
     return settle(dice, occupants.units, setting.nerve, strike, *reading, occupants, setting)
 
 
-def _residual_in_words(_: Faces, residue: Residue, read: Read, upkeep: Upkeep) -> str:
-    def left(giving_up_rof: bool) -> float:
-        each = zip(residue.shares, upkeep.fates, upkeep.keeps, strict=True)
-        withheld = sum(share for share, fate, keeps in each if fate != "working" or (keeps and not giving_up_rof))
-        column = residue.charts.column(residue.firepower - withheld, -residue.cowering * read.cowered)
-        return residual_firepower(column, residue.from_outside, residue.charts).total
+def residual_left(residue: Residue, cowered: bool, upkeep: Upkeep, giving_up_rof: bool) -> float:
+    each = zip(residue.shares, upkeep.fates, upkeep.keeps, strict=True)
+    withheld = sum(share for share, fate, keeps in each if fate != "working" or (keeps and not giving_up_rof))
+    column = residue.charts.column(residue.firepower - withheld, -residue.cowering * cowered)
+    return residual_firepower(column, residue.from_outside, residue.charts).total
 
+
+def _residual_in_words(_: Faces, residue: Residue, read: Read, upkeep: Upkeep) -> str:
+    left = partial(residual_left, residue, read.cowered, upkeep)
     words = f"place {left(False):g} Residual FP" if left(False) else "no Residual FP is left"
     return words + (f", or {left(True):g} by giving up ROF" if left(True) > left(False) else "") + " (A8.2)"

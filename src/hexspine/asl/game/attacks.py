@@ -28,6 +28,7 @@ from hexspine.core.ruling import Ruling
 
 MOST_KEPT = 4_000
 _FIRE_PHASES = ("PFPh", "MPh", "DFPh", "AFPh")
+_HITS = ("hit", "critical")
 _UNSAID = ("column", "rate_of_fire", "breakdown", "residual")
 """Numbers that the rolls themselves tell of, when they matter."""
 
@@ -113,6 +114,13 @@ def is_blocked(table: AslTable, attack: Attack) -> bool:
     return any(table.hindrance(start, attack.place) is None for start in attack.starts)
 
 
+def traced(table: AslTable, attack: Attack) -> Attack:
+    """With the true hindrance, which the strict rule withholds until the shot is declared."""
+    if not table.scenario.is_strict or not attack.starts or "hindrance" in attack.fields:
+        return attack
+    return attack._replace(fields={**attack.fields, "hindrance": table.hindrance(attack.starts[0], attack.place) or 0})
+
+
 def resolve(table: AslTable, attack: Attack, cause: str) -> Any:
     """Roll the attack, and apply it to all in the hex. Its firers are the caller's, who gets a Volleyed or a Fired.
 
@@ -121,13 +129,11 @@ def resolve(table: AslTable, attack: Attack, cause: str) -> Any:
     first, *others = _parties(table, attack)
     if is_blocked(table, attack):
         return _waste(table, attack, first)
-    if table.scenario.is_strict and attack.starts and "hindrance" not in attack.fields:
-        hindrance = table.hindrance(attack.starts[0], attack.place)
-        attack = attack._replace(fields={**attack.fields, "hindrance": hindrance})
+    attack = traced(table, attack)
     ruling = _rule_on(table, attack, first).ruling
     rule, (plan, _, setting) = ruling.trials[0].rule, ruling.trials[0].args
     later = _readings(table, attack, plan, others)
-    _say_numbers(table, ruling)
+    _say_numbers(table, attack, ruling)
     result = table.roll(rule, plan, _occupants(table, first), setting, subjects=_subjects(ruling, first))
     rolls, befallen = list(table.cup.rolls), table.cup.befallen
     _apply(table, attack, first, plan, result, cause)
@@ -172,21 +178,22 @@ def _subjects(ruling: Ruling, party: Party) -> Mapping[int | str, str]:
     return {**ruling.subjects, **casualties.subjects_of(party.units)}
 
 
-def _say_numbers(table: AslTable, ruling: Ruling) -> None:
+def _say_numbers(table: AslTable, attack: Attack, ruling: Ruling) -> None:
+    """The steps name the firers, so one who may still be concealed keeps them to himself."""
     if table.cup.listening:
+        only = attack.side if any(table.shows_concealed(start, attack.side) for start in attack.starts) else None
         for name, number in ruling.numbers.items():
             if number.steps and not number.minor and not name.endswith(_UNSAID):
                 steps = "; ".join(f"{step.label} {step.change} ({step.rule})" for step in number.steps)
                 total = f"{number.total:g}" if isinstance(number.total, float) else number.total
-                table.say(f"{number.title} {total}: {steps}.")
+                table.say(f"{number.title} {total}: {steps}.", only=only)
 
 
 def _apply(table: AslTable, attack: Attack, party: Party, plan: Any, result: Any, cause: str) -> None:
     """Straight after the rule."""
-    mines = "mines" in attack.fields.get("weapon", "") or attack.fields.get("weapon") == "residual"
-    snipers.listen(table, None if mines else attack.side, party.side)
+    snipers.listen(table, attack.side, party.side)
     for place, piece in enumerate(party.units):
-        if not piece.is_unbroken and _could_break(plan, result, place):
+        if not piece.is_unbroken and (result.hit in _HITS if isinstance(result, Fired) else could_break(plan, place)):
             piece.marks.add("DM")
     casualties.become_all(table, party.units, result.unseen, cause)
     if party.gun and result.target_gun == "destroyed":
@@ -197,10 +204,8 @@ def _apply(table: AslTable, attack: Attack, party: Party, plan: Any, result: Any
         casualties.vehicle_becomes(table, party.vehicle, result.vehicle, cause)
 
 
-def _could_break(plan: Any, result: Any, place: int) -> bool:
-    """Whether the attack brings DM: it could have caused a NMC, allowing for cowering (A10.62)."""
-    if isinstance(result, Fired):
-        return result.hit in ("hit", "critical")
+def could_break(plan: Volley, place: int) -> bool:
+    """Whether it could cause a unit a NMC, allowing for cowering, as DM and encirclement need (A10.62, A7.7)."""
     tries = ((plan.effects[1], 2), (plan.effects[0], 3))
     blasts = [(effect.blasts[place], original) for effect, original in tries]
     return any(blast and blast.column.result(roll + blast.drm) not in ("none", "PTC") for blast, roll in blasts)
@@ -265,7 +270,7 @@ def _read_again(
             return
     if table.cup.listening:
         table.say(f"The same attack, against the {table.named(party.pieces)}:")
-        _say_numbers(table, ruling)
+        _say_numbers(table, attack, ruling)
     result = table.roll(lambda dice: rule(_Echo(shared, dice), *args), subjects=_subjects(ruling, party))
     _apply(table, attack, party, plan, result, cause)
 

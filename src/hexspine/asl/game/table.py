@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from hexspine.asl.charts import Charts
 from hexspine.asl.game.field import Field
-from hexspine.asl.game.pieces import Combat, Kind, Move, Piece, Smoke, Sniper
+from hexspine.asl.game.pieces import Burst, Combat, Kind, Move, Piece, Smoke, Sniper
 from hexspine.asl.infantry.listing import Listed
 from hexspine.asl.infantry.units import Counter, Unit, unit_of
 from hexspine.asl.map.sight import through_smoke
@@ -44,6 +44,7 @@ class AslTable(Table):
     smoke: list[Smoke] = field(default_factory=list)
     snipers: list[Sniper] = field(default_factory=lambda: [Sniper(), Sniper()])
     residual: dict[str, float] = field(default_factory=dict)
+    bursts: list[Burst] = field(default_factory=list)
     control: list[int | None] = field(default_factory=list)
     """Of each objective, as far as both sides know."""
     true_control: list[int | None] = field(default_factory=list)
@@ -59,6 +60,8 @@ class AslTable(Table):
         """Each side's pieces on the map, in the order of their ids."""
         self.stacks: tuple[dict[str, list[Piece]], dict[str, list[Piece]]] = ({}, {})
         """The same by hex. Only `put` changes these."""
+        self.hulls: list[Piece] = []
+        """The vehicles and wrecks on the map."""
         for piece in self.pieces.values():
             self._list(piece)
         return self
@@ -67,10 +70,14 @@ class AslTable(Table):
         if piece.place:
             insort(self.of[piece.side], piece, key=_ID)
             insort(self.stacks[piece.side].setdefault(piece.place, []), piece, key=_ID)
+            if piece.kind in ("vehicle", "wreck"):
+                self.hulls.append(piece)
 
     def _unlist(self, piece: Piece) -> None:
         if piece.place:
             self.of[piece.side].remove(piece)
+            if piece.kind in ("vehicle", "wreck"):
+                self.hulls.remove(piece)
             stacks = self.stacks[piece.side]
             stacks[piece.place].remove(piece)
             if not stacks[piece.place]:
@@ -94,6 +101,7 @@ class AslTable(Table):
         for each in (piece, *self.held_by(piece)):
             self._unlist(each)
             each.place = place
+            each.marks.discard("encircled")
             self._list(each)
 
     def _shift_aim(self, mover: Piece, place: str) -> None:
@@ -151,11 +159,22 @@ class AslTable(Table):
     def hindrance(self, start: str, end: str) -> int | None:
         """The whole hindrance to fire from one hex to another, or None if there is no LOS (A6, A24.2, B.10)."""
         total = self.field.sees[start].get(end)
-        if total is None or not self.smoke:
-            return total
-        hexes = self.field.hexes
-        total += through_smoke(self.field.map, hexes[start], hexes[end], self._smoke_by_hex(), self.field.season)
+        if total is None:
+            return None
+        if self.hulls and (between := self.field.between[start][end]):
+            total += len({between[hull.place] for hull in self.hulls if hull.place in between and self.is_cover(hull)})
+        if self.smoke:
+            hexes = self.field.hexes
+            total += through_smoke(self.field.map, hexes[start], hexes[end], self._smoke_by_hex(), self.field.season)
         return total if total < BLOCKING_HINDRANCE or start == end else None
+
+    def is_cover(self, hull: Piece) -> bool:
+        """Whether it is a Known AFV or a wreck, that neither burns nor counts as a moving target (D9.3, D9.4)."""
+        marks = hull.marks
+        if hull.kind == "wreck":
+            return "burning" not in marks
+        has_moved = "moved" in marks and "in-place" not in marks and self.phase in ("MPh", "DFPh", "AFPh")
+        return not (has_moved or "motion" in marks or hull.is_secret) and self.scenario.vehicle(hull).is_armored
 
     def _smoke_by_hex(self) -> Mapping[Any, int]:
         found: dict[Any, int] = {}
@@ -185,6 +204,7 @@ class AslTable(Table):
             if piece.side == side or self.result:
                 continue
             piece.bore_sighted = ""
+            piece.directed = set()
             if piece.is_secret or not piece.place:
                 del seen.pieces[piece.id]
             if "concealed" in piece.marks and piece.place:

@@ -98,6 +98,17 @@ def terrain_of(table: AslTable, place: str) -> str:
     return "open" if terrain == "grain" and not table.field.season.grain else terrain
 
 
+def target_label(table: AslTable, firer: Piece, place: str) -> str:
+    """A hex in a menu of targets."""
+    stack = [
+        piece for piece in exposed_to(table, firer.side, place, place) if piece.kind not in ("weapon", "fortification")
+    ]
+    shown = [piece for piece in stack if "hidden" not in piece.marks]
+    return (
+        f"{place}: {table.named(shown) if shown else 'nobody in sight'}, range {table.field.ranges[firer.place][place]}"
+    )
+
+
 def line_facts(table: AslTable, start: str, place: str) -> dict[str, Any]:
     """The fields of one Location that fires. The hindrance is as its side can know it."""
     ground = table.field.ground
@@ -124,7 +135,7 @@ def target_facts(
         facts["terrain"] = "open"
     elif ground.wooded:
         words.add("woods-building")
-    if hexside := _hexside(table, place, starts, move is not None, is_indirect):
+    if hexside := hexside_of(table, place, starts, move is not None, is_indirect):
         facts["hexside"] = hexside
     if party.units or not pieces:
         facts["target_units"] = tuple(each for unit in party.units for each in _with_flamethrowers(table, unit))
@@ -168,7 +179,7 @@ def _looks_down_road(table: AslTable, start: str, place: str) -> bool:
     return bool(sides) and all(roads[side] for side in sides)
 
 
-def _hexside(table: AslTable, place: str, starts: Sequence[str], moving: bool, is_indirect: bool) -> str:
+def hexside_of(table: AslTable, place: str, starts: Sequence[str], moving: bool, is_indirect: bool) -> str:
     """What protects from one Location protects from a whole group (A.5)."""
     kept, hexes, claimed = table.scenario.kept, table.field.hexes, set()
     for start in starts:

@@ -18,6 +18,7 @@ FIRE_MARKS = ("first-fire", "final-fire")
 STATES = (
     *("broken", "pinned", "wounded", "berserk", "fanatic", "CX", "concealed", "stealthy", "lax", "captured"),
     *FIRE_MARKS,
+    "manning",
 )
 
 _NAMES = Vocabulary(

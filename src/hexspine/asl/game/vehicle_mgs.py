@@ -1,0 +1,168 @@
+"""A vehicle's bow, coaxial and anti-aircraft machine guns (D1.8, D3.5). Each fires once in a Player Turn."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from hexspine.asl.fire.fields import VEHICLE_MGS
+from hexspine.asl.fire.procedure import Volley, Volleyed, residual_left
+from hexspine.asl.fire.question import Fire
+from hexspine.asl.game import attacks, concealment, residual
+from hexspine.asl.game.armament import MARKERS, in_view, line_bar, unit_bar
+from hexspine.asl.game.attacks import Attack
+from hexspine.asl.game.orders import Offers
+from hexspine.asl.game.pieces import Burst, Piece
+from hexspine.asl.game.table import AslTable
+from hexspine.asl.game.targeting import is_first_fire, target_label
+from hexspine.asl.map.position import turns_to_face
+from hexspine.asl.map.walls import walls_crossed
+from hexspine.core.answer import Answer
+from hexspine.core.errors import Refusal
+from hexspine.core.menu import Menu, do, more
+from hexspine.core.words import counted, listed
+
+_DAZED = frozenset({"abandoned", "stunned", "shocked", "unconfirmed-kill"})
+_CANNOT_PIVOT = frozenset({"immobilized", "bogged", "motion"})
+_KIND = "vehicle MGs"
+
+
+class Way(NamedTuple):
+    """The guns that bear, after a turn of the hull or of the turret alone, in hexspines clockwise."""
+
+    names: tuple[str, ...]
+    hull: int = 0
+    turret: int = 0
+
+
+def _factors(table: AslTable, vehicle: Piece) -> dict[str, str]:
+    return dict(zip(VEHICLE_MGS, table.scenario.vehicle(vehicle).machine_guns.split("/"), strict=False))
+
+
+def ready(table: AslTable, vehicle: Piece) -> list[str]:
+    """Those that it has, that work and have yet to fire. The AAMG needs an exposed crew (D1.83)."""
+    marks = vehicle.marks
+    return [
+        name
+        for name, factor in _factors(table, vehicle).items()
+        if factor.strip("-")
+        and f"{name}-fired" not in marks
+        and f"{name}-malfunctioned" not in marks
+        and (name != "AAMG" or "CE" in marks or not table.scenario.vehicle(vehicle).is_armored)
+    ]
+
+
+def _is_main_armament(table: AslTable, vehicle: Piece) -> bool:
+    gun = table.scenario.gun(vehicle)
+    return bool(gun and gun.kind == "MG")
+
+
+def offers(table: AslTable, vehicle: Piece) -> Offers:
+    if not table.scenario.vehicle(vehicle).machine_guns:
+        return
+    if refusal := unit_bar(table, vehicle):
+        yield refusal
+    elif not _DAZED.isdisjoint(vehicle.marks):
+        yield Refusal("its crew is in no state to fire", "D5.34, C7.42")
+    elif not ready(table, vehicle) or (_is_main_armament(table, vehicle) and MARKERS & vehicle.marks):
+        yield Refusal("it has no machine gun that is ready to fire", "D3.5")
+    elif any(_places(table, vehicle)):
+        yield "machine guns", more("Fire its machine guns", _targets, vehicle)
+    else:
+        yield Refusal("its machine guns have no target that they could harm in sight and range", "D3.5")
+
+
+def _places(table: AslTable, vehicle: Piece) -> Iterator[str]:
+    most = 2 * max(table.charts.data["weapons"]["vehicle_ranges"].values())
+    for place in in_view(table, vehicle, most):
+        has_fired = any(burst[:3] == (vehicle.place, place, f"{_KIND} {vehicle.id}") for burst in table.bursts)
+        if not has_fired and not line_bar(table, vehicle, most, place) and _ways(table, vehicle, place):
+            yield place
+
+
+def _in_reach(table: AslTable, vehicle: Piece, place: str) -> list[str]:
+    field, start = table.field, vehicle.place
+    distance, ground = field.ranges[start][place], field.ground[start]
+    ranges = table.charts.data["weapons"]["vehicle_ranges"]
+    names = [name for name in ready(table, vehicle) if distance <= 2 * ranges[name]]
+    if abs(field.ground[place].level - ground.level) > distance:
+        return [name for name in names if name == "AAMG"]
+    walls = walls_crossed(field.map, field.hexes[start], field.hexes[place]) if "BMG" in names else ()
+    if not distance or any(wall.kind == "wall" and wall.level == ground.level for wall in walls):
+        return [name for name in names if name != "BMG"]
+    return names
+
+
+def _ways(table: AslTable, vehicle: Piece, place: str) -> dict[str, Way]:
+    """As it stands, and after each turn that brings another gun to bear. In its own move, turning costs MP."""
+    hexes, names, gun = table.field.hexes, _in_reach(table, vehicle, place), table.scenario.gun(vehicle)
+
+    def turn(facing: int) -> int:
+        return 0 if place == vehicle.place else turns_to_face(hexes[vehicle.place], facing % 6, hexes[place])[0]
+
+    def bearing(hull: int, turret: int) -> Way:
+        points = {"BMG": vehicle.facing + hull, "CMG": vehicle.turret + hull + turret}
+        return Way(tuple(name for name in names if name not in points or not turn(points[name])), hull, turret)
+
+    still = bearing(0, 0)
+    ways = {"fire": still} if still.names else {}
+    if table.phase != "MPh" or is_first_fire(table, vehicle.side):
+        has_turret = not gun or gun.mount != "NT"
+        if has_turret and "CMG" in names and "CMG" not in still.names:
+            ways["turn turret"] = bearing(0, turn(vehicle.turret))._replace(
+                names=tuple(name for name in names if name != "BMG")
+            )
+        fixed = {"BMG"} if has_turret else {"BMG", "CMG"}
+        if fixed.intersection(names).difference(still.names) and _CANNOT_PIVOT.isdisjoint(vehicle.marks):
+            ways["turn hull"] = bearing(turn(vehicle.facing), 0)
+    return {word: way for word, way in ways.items() if way.names}
+
+
+def _targets(table: AslTable, vehicle: Piece) -> Menu:
+    places = sorted(_places(table, vehicle))
+    return Menu("At which hex?", {at: more(target_label(table, vehicle, at), _how, vehicle, at) for at in places})
+
+
+def _how(table: AslTable, vehicle: Piece, place: str) -> Menu:
+    options = {}
+    for word, way in _ways(table, vehicle, place).items():
+        label = f"Fire the {listed(way.names)}"
+        if turns := abs(way.hull + way.turret):
+            label += f", turning the {word.split()[1]} {counted(turns, 'hexspine')}; this ends its main gun's fire"
+        options[word] = do(label, _fire, vehicle, place, way, odds=_odds)
+    return Menu(f"Which machine guns fire at {place}?", options)
+
+
+def _attack(table: AslTable, vehicle: Piece, place: str, way: Way) -> Attack:
+    marks = vehicle.marks
+    words = marks & {"moved", "stun-marker"} | ({"non-stopped"} if marks & {"started", "motion"} else set())
+    fields = {
+        "firer_vehicle": table.scenario.vehicle(vehicle),
+        "vehicle_mgs": "/".join(each if name in way.names else "-" for name, each in _factors(table, vehicle).items()),
+        "hexspines": abs(way.hull + way.turret),
+        "firer": frozenset(words | {vehicle.status} & {"pinned"}),
+    }
+    return Attack(Fire, vehicle.side, (vehicle.place,), place, fields)
+
+
+def _odds(table: AslTable, vehicle: Piece, place: str, way: Way) -> Answer:
+    return attacks.odds(table, _attack(table, vehicle, place, way))
+
+
+def _fire(table: AslTable, vehicle: Piece, place: str, way: Way) -> None:
+    concealment.give_away(table, [vehicle])
+    table.say(f"{table.named([vehicle])} in {vehicle.place}: {listed(way.names)} at {place}.", "order")
+    attack = attacks.traced(table, _attack(table, vehicle, place, way))
+    volley: Volley = attacks.ruled(table, attack).ruling.trials[0].args[0]
+    vehicle.marks |= {"fired", *(f"{name}-fired" for name in way.names)}
+    if way.hull or way.turret:
+        vehicle.facing, vehicle.turret = (vehicle.facing + way.hull) % 6, (vehicle.turret + way.hull + way.turret) % 6
+        vehicle.acquired, vehicle.acquired_at = 0, ""
+    if way.hull or way.turret or not table.scenario.gun(vehicle) or _is_main_armament(table, vehicle):
+        vehicle.marks.add(volley.trigger.marker)
+    if table.phase != "MPh":
+        table.bursts.append(Burst(vehicle.place, place, f"{_KIND} {vehicle.id}", False))
+    result: Volleyed = attacks.resolve(table, attack, "vehicle MG")
+    for barrel, fate in zip(volley.trigger.barrels, result.upkeep.fates, strict=True):
+        if fate != "working":
+            vehicle.marks.add(f"{barrel.name}-malfunctioned")
+    if volley.residue and not attacks.is_blocked(table, attack):
+        residual.leave(table, place, residual_left(volley.residue, False, result.upkeep, False))
