@@ -49,7 +49,7 @@ def _on_board(fields: dict[str, Any], board: str) -> dict[str, Any]:
 
 def multiplied(scenario: Scenario) -> Scenario:
     """Copies of the map, one beneath another, each with all the forces and objectives."""
-    source, boards = dict(scenario.source), [str(900 + number) for number in range(TIMES)]
+    source, boards = dict(scenario.source), [f"copy{letter}" for letter in "abcdefghij"[:TIMES]]
     for board in boards:
         drawn = library.file_of(source["map"]["name"]).read_text("utf-8")
         files.write_text(store.maps_folder() / f"{board}.toml", re.sub("(?m)^name = .*", f'name = "{board}"', drawn))
