@@ -5,6 +5,7 @@ there, and leave no trace of a secret occupant whom they do not affect.
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from hexspine.asl.fire.procedure import Effect, Volley, Volleyed, open_fire
@@ -104,10 +105,10 @@ def ruled(table: AslTable, attack: Attack) -> Ruled:
 def odds(table: AslTable, attack: Attack) -> Answer:
     name = "asl.fire" if attack.question is Fire else "asl.shot"
     found = answer(name, ruled(table, attack).question, table.scenario.rules)
-    found.notes[:] = [note for note in found.notes if not note.startswith("Made no difference")]
+    notes = [note for note in found.notes if not note.startswith("Made no difference")]
     if table.scenario.is_strict and attack.starts:
-        found.notes.append("These odds take the line of sight to be clear. It is traced once you fire (A6.11).")
-    return found
+        notes.append("These odds take the line of sight to be clear. It is traced once you fire (A6.11).")
+    return replace(found, notes=notes)
 
 
 def is_blocked(table: AslTable, attack: Attack) -> bool:
@@ -170,7 +171,7 @@ def _readings(table: AslTable, attack: Attack, plan: Any, parties: list[Party]) 
 
 def _occupants(table: AslTable, party: Party) -> Occupants:
     vehicle = casualties.condition_of(party.vehicle) if party.vehicle else None
-    gun = party.gun and ("malfunctioned" if "malfunctioned" in party.gun.marks else "working")
+    gun = ("malfunctioned" if "malfunctioned" in party.gun.marks else "working") if party.gun else None
     return Occupants(vehicle, gun, tuple(map(table.unit, party.units)) or (None,) * (not vehicle))
 
 

@@ -7,6 +7,7 @@ from hexspine.asl.game import setup, victory
 from hexspine.asl.game.marks import MARKS
 from hexspine.asl.game.pieces import Piece
 from hexspine.asl.game.sequence import PHASES, phase_name
+from hexspine.asl.game.residual import lane
 from hexspine.asl.game.table import AslTable
 from hexspine.asl.map.position import COMPASS
 from hexspine.asl.pieces.model import Gun, Vehicle
@@ -48,7 +49,7 @@ def _counter(table: AslTable, piece: Piece) -> Counter:
     marks = piece.marks
     if table.phase == "setup" and "hidden" in marks:
         marks = marks - {"hidden"} | {setup.secrecy_of(table, piece)}
-    shown = [piece.status] * (piece.status != "good order")
+    shown: list[str] = [piece.status] * (piece.status != "good order")
     shown += [mark.shown for name, mark in MARKS.items() if name in marks and mark.shown]
     gun = table.scenario.gun(piece)
     has_turret = piece.kind == "vehicle" and gun and gun.mount != "NT"
@@ -156,6 +157,8 @@ def _tokens(table: AslTable) -> Iterator[Token]:
     for place, firepower in table.residual.items():
         yield Token("residual", f"{firepower:g}", f"{firepower:g} Residual FP", place, _point(table, place))
     for piece in table.pieces.values():
+        for at in lane(table, piece, piece.facing) if "fire-lane" in piece.marks else ():
+            yield Token("residual", "FL", f"Fire Lane of the {piece.title} in {piece.place}", at, _point(table, at))
         if piece.acquired and (at := piece.acquired_at):
             title = f"Acquired by the {piece.title} in {piece.place}"
             yield Token("acquisition", f"-{abs(piece.acquired)}", title, at, _point(table, at), piece.side)

@@ -23,6 +23,7 @@ Group = tuple[Piece, ...]
 """Units for their own firepower, weapons, and leaders who direct."""
 
 _KINDS = {"SFF": "Subsequent First Fire", "FPF": "Final Protective Fire"}
+_SHARED = frozenset({"encircled", "wire", "opportunity"})
 _HEXSIDES = 6
 
 
@@ -45,7 +46,7 @@ def _attack(table: AslTable, group: Group, place: str, is_traced: bool = False) 
     members = []
     for start in starts:
         here = [piece for piece in roll_call if piece.place == start]
-        words = {word for piece in here for word in ("encircled", "wire", "opportunity") if word in piece.marks}
+        words = {word for piece in here for word in piece.marks & _SHARED}
         member = line_facts(table, start, place) | {"firers": tuple(_listed(piece, group) for piece in here)}
         if is_traced:
             member["hindrance"] = table.hindrance(start, place) or 0
@@ -133,7 +134,7 @@ def _fire(table: AslTable, group: Group, place: str, lane: Piece | None) -> None
     _mark(table, group, kinds, keeping)
     if result.cowered:
         _cower(table, [piece for piece in roll_call if piece in seeing and piece.size != "leader"], volley)
-    for key, unit in zip(exposed, result.unseen[-1 - len(exposed) : -1], strict=True):
+    for key, unit in zip(exposed, table.cup.look(result.unseen)[-1 - len(exposed) : -1], strict=True):
         fates = [what for whom, what in befallen if whom == key]
         casualties.become(table, numbered(key), unit, "Final Protective Fire", fates)
     for weapon, fate in zip(weapons, result.upkeep.fates, strict=True):

@@ -1,6 +1,6 @@
 """Who is asked to fire, and when (A3.2, A3.4, A3.5, A8)."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
 from hexspine.asl.game import concealment, reaction, shots, volleys
@@ -80,6 +80,11 @@ _AT_A_MOVER: Offerings = {kind: (*ways, concealment.offers_to_show) for kind, wa
 }
 
 
+def _may_see(table: AslTable, place: str) -> Container[str]:
+    """Under the strict rule, being asked must not tell a player that he has LOS (A6.11)."""
+    return table.field.ground if table.scenario.is_strict else table.field.sees[place]
+
+
 @dataclass(frozen=True)
 class FirstFire(Decision):
     """The defender's chance after an expenditure (A8.1)."""
@@ -90,7 +95,7 @@ class FirstFire(Decision):
         if not self._is_open(table):
             return Menu("Nothing is left to fire at.", {})
         assert table.move
-        place, sees = table.move.place, table.field.sees[table.move.place]
+        place, sees = table.move.place, _may_see(table, table.move.place)
         prompt = f"Defensive fire at the {table.named(table.movers())} in {place}?"
         watching = [piece for piece in table.of[self.side] if piece.place in sees]
         menu = piece_menu(table, watching, _AT_A_MOVER, prompt, _HOLDING, "A8.1")
@@ -103,7 +108,7 @@ class FirstFire(Decision):
         if not self._is_open(table):
             return False
         assert table.move
-        sees = table.field.sees[table.move.place]
+        sees = _may_see(table, table.move.place)
         return any(
             piece.kind != "fortification"
             and ("hidden" in piece.marks or ("concealed" in piece.marks and piece.place in sees))

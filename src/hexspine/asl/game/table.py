@@ -199,6 +199,8 @@ class AslTable(Table):
         if seen.move and side == self.attacker:
             seen.move.shots, seen.move.claimed = {}, {}
         seen.true_control = list(seen.control)
+        if (side == self.attacker) == (self.phase == "DFPh"):
+            seen.bursts = []
         unknown: dict[str, Piece] = {}
         for piece in list(seen.pieces.values()):
             if piece.side == side or self.result:

@@ -192,15 +192,13 @@ def hexside_of(table: AslTable, place: str, starts: Sequence[str], moving: bool,
 
 
 def _has_hull_for_cover(table: AslTable, side: int, place: str) -> bool:
-    """A wreck, a friendly AFV or an abandoned one, that neither burns nor has just been moving (D9.3)."""
-    for piece in (*table.known(place, 0), *table.known(place, 1)):
-        if piece.kind == "wreck" and "burning" not in piece.marks:
-            return True
-        if piece.kind == "vehicle" and (piece.side == side or "abandoned" in piece.marks):
-            has_moved = "moved" in piece.marks and table.phase != "AFPh"
-            if table.scenario.vehicle(piece).is_armored and not has_moved and "motion" not in piece.marks:
-                return True
-    return False
+    """A wreck, a friendly AFV or an abandoned one (D9.3)."""
+    return any(
+        hull.place == place
+        and (hull.kind == "wreck" or hull.side == side or "abandoned" in hull.marks)
+        and table.is_cover(hull)
+        for hull in table.hulls
+    )
 
 
 def _vehicle_words(table: AslTable, vehicle: Piece) -> set[str]:

@@ -156,7 +156,8 @@ def _led(table: AslTable, group: Group) -> Group:
 
 
 def _who_joins(table: AslTable, group: Group, place: str) -> Menu:
-    starts, options = _starts(group), {}
+    starts = _starts(group)
+    options: dict[str, Option] = {}
     leaders = [piece for piece in group if piece.size == "leader"]
     is_open = not leaders or (len(group) == 2 and table.field.ranges[starts[0]][place] > UNDIRECTED_RANGE)
     if is_open:
