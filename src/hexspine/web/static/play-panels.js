@@ -2,7 +2,7 @@
 
 import { bars, steps } from "./answer.js";
 import { die, pad } from "./dice.js";
-import { h } from "./dom.js";
+import { fill, h } from "./dom.js";
 import { counterIcon } from "./play-counters.js";
 
 /** @typedef {import("./play-seat.js").View} View */
@@ -55,6 +55,33 @@ export function status(view, scene, tools) {
 export function recordLine({ text, kind, dice }) {
   const faces = dice.map((face, at) => die(face, dice.length === 2 && !at));
   return h("li", { class: kind }, dice.length > 0 && h("span", { class: "faces" }, faces), h("span", {}, text));
+}
+
+/**
+ * Scrolled, if it must be, to the first roll or else to the end.
+ * @param {HTMLElement} box
+ * @param {import("./play-seat.js").Line[]} lines
+ */
+export function showNews(box, lines) {
+  const told = lines.filter((line, at) => line.kind !== "heading" || (lines[at + 1] ?? line).kind !== "heading");
+  fill(box, told.length > 0 && h("ol", { class: "record" }, told.map(recordLine)));
+  const roll = /** @type {HTMLElement | null} */ (box.querySelector(".roll"));
+  box.scrollTop = roll ? roll.offsetTop - 4 : box.scrollHeight;
+}
+
+/**
+ * @param {{order: number, orders: number} | null} past
+ * @param {(order: number) => void} stepTo
+ * @param {HTMLElement} exporter
+ */
+export function stepper(past, stepTo, exporter) {
+  const begin = button("Step through the game", () => stepTo(0));
+  if (!past) return h("div", { class: "row" }, begin, exporter);
+  const { order, orders } = past;
+  const step = (/** @type {string} */ name, /** @type {number} */ to) =>
+    button(name, () => stepTo(to), { disabled: to === order || to < 0 || to > orders });
+  const moves = [step("Start", 0), step("Previous", order - 1), step("Next", order + 1), step("End", orders)];
+  return h("div", { class: "row" }, moves, h("span", { id: "step" }, `Order ${order} of ${orders}`));
 }
 
 /**

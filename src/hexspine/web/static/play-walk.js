@@ -70,6 +70,17 @@ export class Walk {
     return this.#arrive(reply.order ? { words, path, order: reply.order } : { words, path, menu: reply });
   }
 
+  /** @returns {Promise<{option: Option, menu: Menu}[]>} The menus that lie one word further on. */
+  async ahead() {
+    const { words = [], menu } = this.here ?? {};
+    const onward = (menu?.options ?? []).filter((option) => !option.is_final);
+    const look = async (/** @type {Option} */ option) => ({
+      option,
+      menu: await this.#seat.ask("menu", { words: [...words, option.word] }),
+    });
+    return Promise.all(onward.map(look));
+  }
+
   /**
    * A lone option is taken for the player, unless that would give the order.
    * @param {Stop} stop

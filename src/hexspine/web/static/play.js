@@ -4,6 +4,7 @@ import { download, fill, h } from "./dom.js";
 import { Board } from "./play-board.js";
 import * as panels from "./play-panels.js";
 import { Seat } from "./play-seat.js";
+import { meaningOf } from "./play-taps.js";
 import { spotOf, Walk } from "./play-walk.js";
 
 /** @typedef {import("./play-seat.js").View} View */
@@ -157,44 +158,31 @@ async function take(from, word) {
   if (refusal) {
     const piece = scene().counters.find((each) => each.id === word);
     refuse({ ...refusal, reason: refusal.reason.replace(RegExp(`^['"“]${piece?.id}['"”]`), `the ${piece?.title}`) });
-  } else if (words) await send("order", { words });
-  else follow();
-  return !refusal;
+  } else {
+    tapped.place = "";
+    if (words) await send("order", { words });
+    else follow();
+  }
 }
 
 /**
- * A tap means an option of this menu, else a fresh start with another piece, else a question: why not?
  * @param {string} place
  * @param {Counter[]} pieces
  */
 async function tap(place, pieces) {
-  const { here, start } = walk;
-  if (isLooking || !here || !start) {
-    tapped.place = place;
-    if (isLooking && !view.is_strict) tapped.seen = { [place]: 0, ...(await seat.ask("sight", { place })).places };
-    return;
-  }
-  const ids = pieces.map((each) => each.id);
-  const meant = (/** @type {Stop} */ stop, /** @type {string[]} */ spots) =>
-    (stop.menu?.options ?? []).filter((option) => spots.includes(spotOf(option)));
-  const now = meant(here, [place, ...ids]);
-  const options = now.length ? now : meant(start, ids);
-  const from = now.length ? here : start;
-  if (options.length === 1) {
-    if (options[0].is_final && !now.length) while (walk.canGoBack) walk.back();
-    else await take(from, options[0].word);
-    return;
-  }
-  if (options.length) {
-    while (walk.here !== from) walk.back();
-    const isOfPieces = new Set(options.map(spotOf)).size > 1;
-    Object.assign(tapped, { place, opened: isOfPieces ? place : "", narrowed: options });
-    return;
-  }
-  const own = pieces.find((each) => each.side === view.side);
-  const wantsPlace = here.menu?.reach || offered().some((option) => board.ground.pointOf(spotOf(option)));
-  const isTaken = here.menu && (await (own && !wantsPlace ? take(start, own.id) : take(here, place)));
-  if (!isTaken) tapped.place = place;
+  tapped.place = place;
+  if (isLooking && !view.is_strict) tapped.seen = { [place]: 0, ...(await seat.ask("sight", { place })).places };
+  const meaning = !isLooking && (await meaningOf(walk, board, { place, pieces, side: view.side }));
+  if (!meaning) return;
+  const { from, words, narrowed, why } = meaning;
+  if (words.length) await take(from, words[0]);
+  if (words[1] && walk.here?.menu?.options.some(({ word }) => word === words[1])) await take(walk.here, words[1]);
+  const refusal = why && (await seat.ask("menu", { words: why })).refusal;
+  if (refusal) refuse(refusal);
+  if (!narrowed) return;
+  while (walk.here !== from) walk.back();
+  const isOfPieces = narrowed.filter((option) => pieces.some(({ id }) => id === spotOf(option))).length > 1;
+  Object.assign(tapped, { narrowed, opened: isOfPieces ? place : "" });
 }
 
 /** @param {number} order */
@@ -242,21 +230,14 @@ function drawBoard() {
 function drawNews() {
   const lastOrder = view.record.findLastIndex((line) => line.kind === "order");
   const from = Math.max(0, Math.min(readTo.get(eyes()) ?? lastOrder, lastOrder));
-  // Of several headings in a row, only the last has anything under it.
-  const lines = (past?.lines ?? view.record.slice(from)).filter(
-    (line, at, all) => line.kind !== "heading" || (all[at + 1] && all[at + 1].kind !== "heading"),
-  );
-  fill(part("news"), lines.length > 0 && h("ol", { class: "record" }, lines.map(panels.recordLine)));
-  const roll = /** @type {HTMLElement | null} */ (part("news").querySelector(".roll"));
-  const hidden = roll ? roll.offsetTop + roll.offsetHeight - part("news").clientHeight : Infinity;
-  part("news").scrollTop = hidden > 0 ? (roll?.offsetTop ?? part("news").scrollHeight) - 4 : 0;
+  panels.showNews(part("news"), past?.lines ?? view.record.slice(from));
 }
 
 /** The prompt, and what goes under it. */
 function asking() {
   const { here } = walk;
   const advice = view.scene.advice && h("p", { id: "advice" }, view.scene.advice);
-  if (view.result) return [sentence(view.result.why), stepper()];
+  if (view.result) return [sentence(view.result.why), panels.stepper(past, (to) => act(() => stepTo(to)), exporter())];
   if (isLooking) return [`Tap a place to see what is there${view.is_strict ? "" : ", and what it sees"}.`];
   if (view.next_roll && view.actor === view.side) {
     const roll = view.next_roll;
@@ -278,21 +259,6 @@ function asking() {
     panels.optionButton(option, view, () => act(() => take(here, option.word)));
   const group = (/** @type {Option[]} */ some) => h("div", { class: "options" }, some.map(offer));
   return [here.menu?.prompt, advice, group(options.filter(isOnBoard)), group(options.filter((o) => !isOnBoard(o)))];
-}
-
-function stepper() {
-  if (!past)
-    return h(
-      "div",
-      { class: "row" },
-      button("Step through the game", () => act(() => stepTo(0))),
-      exporter(),
-    );
-  const { order, orders } = past;
-  const step = (/** @type {string} */ name, /** @type {number} */ to) =>
-    button(name, () => act(() => stepTo(to)), { disabled: to === order || to < 0 || to > orders });
-  const steps = [step("Start", 0), step("Previous", order - 1), step("Next", order + 1), step("End", orders)];
-  return h("div", { class: "row" }, steps, h("span", { id: "step" }, `Order ${order} of ${orders}`));
 }
 
 function goBack() {

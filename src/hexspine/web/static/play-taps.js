@@ -1,0 +1,59 @@
+/** What a tap on the board means, at this point of a walk. */
+
+import { spotOf } from "./play-walk.js";
+
+/** @typedef {import("./play-seat.js").Menu} Menu */
+/** @typedef {import("./play-seat.js").Option} Option */
+/** @typedef {import("./play-walk.js").Stop} Stop */
+/**
+ * @typedef {object} Meaning
+ * @property {Stop} from
+ * @property {string[]} words to take in turn. One that is not offered gets its refusal.
+ * @property {Option[]} [narrowed] instead, the options that the player has yet to choose among
+ * @property {string[]} [why] instead, words to ask the refusal of
+ */
+
+/**
+ * @param {Menu | undefined} menu
+ * @param {string[]} spots
+ */
+function optionsAt(menu, spots) {
+  return (menu?.options ?? []).filter((option) => spots.includes(spotOf(option)));
+}
+
+/**
+ * An option of this menu, else a fresh start with another piece, else a target named before its verb, else: why not?
+ * Only the first of these ever gives an order.
+ * @param {import("./play-walk.js").Walk} walk
+ * @param {import("./play-board.js").Board} board
+ * @param {{place: string, pieces: import("./play-seat.js").Counter[], side: number | null}} tap
+ * @returns {Promise<Meaning | undefined>}
+ */
+export async function meaningOf(walk, board, { place, pieces, side }) {
+  const { here, start } = walk;
+  if (!here || !start) return;
+  const ids = pieces.map((each) => each.id);
+  const spots = [place, ...ids];
+  const now = optionsAt(here.menu, spots);
+  const [from, options] = now.length ? [here, now] : [start, optionsAt(start.menu, ids)];
+  if (options.length === 1 && (now.length || !options[0].is_final)) return { from, words: [options[0].word] };
+  if (options.length) return { from, words: [], narrowed: options };
+  if (!here.menu) return;
+
+  const hasPlaces = (/** @type {Menu} */ menu) =>
+    menu.reach || menu.options?.some((option) => board.ground.pointOf(spotOf(option)));
+  if (hasPlaces(here.menu)) return { from: here, words: [place] };
+  const own = pieces.find((each) => each.side === side);
+  if (here.path.length && !here.menu.options.some((option) => board.pointOf(spotOf(option)))) {
+    const ways = (await walk.ahead()).filter(({ menu }) => hasPlaces(menu));
+    const fitting = ways.filter(({ menu }) => menu.reach || optionsAt(menu, spots).length);
+    if (fitting.length > 1) return { from: here, words: [], narrowed: fitting.map(({ option }) => option) };
+    if (fitting.length) {
+      const targets = optionsAt(fitting[0].menu, spots);
+      const isSafe = targets.length === 1 && (!targets[0].is_final || targets[0].has_odds);
+      return { from: here, words: [fitting[0].option, ...(isSafe ? targets : [])].map(({ word }) => word) };
+    }
+    if (ways.length && !own) return { from: here, words: [], why: [...here.words, ways[0].option.word, place] };
+  }
+  return own ? { from: start, words: [own.id] } : { from: here, words: [pieces[0]?.id ?? place] };
+}
