@@ -22,7 +22,7 @@ def in_combat(germans, russians, **kwargs):
 
 def test_a10_6_a_leader_rallies_with_dm_and_cover_and_the_odds_agree():
     game = Game({"B2": "4-6-7 +broken +DM, 9-1"}, FAR, board='woods = "B2"')
-    assert game.odds("a.01", "rally").odds["unit_1_rallied"]["yes"] == Fraction(10, 36)
+    assert "rallies on 5 or less" in game.odds("a.01", "rally").headline[0]
     game.give("a.01", "rally", dice=(2, 3))
     assert game["a.01"].status == "good order"
     assert "Desperation Morale +4" in game.told()
@@ -146,13 +146,13 @@ def test_a11_62_infantry_and_a_tank_attack_in_turn():
 
 
 def test_d7_21_reaction_fire_follows_a_paatc():
-    game = Game({"E5": "PzKpfw IVH +started"}, {"E5": "6-2-8 +first-fire"}, phase="MPh")
+    game = Game({"E5": "PzKpfw IVH +motion"}, {"E5": "6-2-8 +first-fire"}, phase="MPh")
     begin_move(game.table, [game["a.01"]]).has_overrun = True
     game.table.then(FirstFire(1))
     game.table.attach(game.scenario)
     assert game.odds("b.01", "react").odds["vehicle"]["none"] == Fraction(35, 36)
     game.give("b.01", "react", dice=(4, 4, 1, 1, 2))
-    assert game["a.01"].kind == "wreck" and "final-fire" in game["b.01"].marks
+    assert game["a.01"].kind == "wreck" and "it has fired -1" in game.told()
 
 
 BRAWL = (

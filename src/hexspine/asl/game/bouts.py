@@ -1,6 +1,6 @@
 """One close combat attack in a game: its facts from the position, its odds, and its result (A11.1-.62)."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -16,7 +16,7 @@ from hexspine.asl.checks.tank_hunting import (
     hunting_drm,
     reckon_vehicle,
 )
-from hexspine.asl.game import casualties
+from hexspine.asl.game import casualties, vehicle_mgs
 from hexspine.asl.game.pieces import Bout, Combat, Piece
 from hexspine.asl.game.table import AslTable
 from hexspine.asl.vehicles.damage import DAMAGE
@@ -67,13 +67,8 @@ def is_withdrawing(combat: Combat, unit: Piece) -> bool:
     return must or unit.id in combat.withdrawals
 
 
-def machine_guns(table: AslTable, vehicle: Piece) -> Iterator[tuple[str, int]]:
-    """Those that are manned and working."""
-    model = table.scenario.vehicle(vehicle)
-    for name, factors in zip(("BMG", "CMG", "AAMG"), model.machine_guns.split("/"), strict=False):
-        is_reached = name != "AAMG" or "CE" in vehicle.marks or not model.is_armored
-        if factors.isdigit() and is_reached and is_manned(vehicle) and f"{name}-malfunctioned" not in vehicle.marks:
-            yield name, int(factors)
+def machine_guns(table: AslTable, vehicle: Piece) -> list[tuple[str, int]]:
+    return vehicle_mgs.working(table, vehicle) if is_manned(vehicle) else []
 
 
 def guns_for_melee(table: AslTable, vehicle: Piece) -> list[tuple[str, int]]:
@@ -148,7 +143,7 @@ def _against_vehicle(table: AslTable, combat: Combat, hunters: list[Piece], targ
         "CE": "CE" in marks,
         "immobile": not is_manned(vehicle) or not marks.isdisjoint(("immobilized", "bogged")),
         "moving": not marks.isdisjoint(("motion", "started")),
-        "no MG": not any(machine_guns(table, vehicle)),
+        "no MG": not machine_guns(table, vehicle),
     }
     escorts = [each for each in infantry(table, combat.place, vehicle.side) if not is_withdrawing(combat, each)]
     words = [word for word, is_so in states.items() if is_so]
@@ -176,7 +171,6 @@ def odds(table: AslTable, combat: Combat, bout: Bout) -> Answer:
 
 def resolve(table: AslTable, planned: Planned) -> None:
     attackers, targets, ruling = planned
-    table.say(f"{ruling.title}.")
     say_numbers(table, ruling.numbers)
     rule, args = ruling.trials[0][:2]
     result = table.roll(rule, *args, subjects=ruling.subjects)

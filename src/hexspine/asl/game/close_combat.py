@@ -16,7 +16,6 @@ Group = list[Piece]
 
 
 def phase(table: AslTable) -> Sequence[Step]:
-    melee.free_the_unheld(table)
     return [Engagement(place) for place in sorted(table.stacks[0].keys() & table.stacks[1].keys())]
 
 
@@ -40,7 +39,7 @@ class Engagement(Step):
         drives = [any(each.kind == "vehicle" for each in table.stack(self.place, side)) for side in (0, 1)]
         if drives[first] and not drives[1 - first]:
             first = 1 - first
-        table.then(Declaring(first), Clash(), melee.EndOfCombat())
+        table.then(*[Withdrawing(1 - first)] * combat.has_vehicle, Declaring(first), Clash(), melee.EndOfCombat())
 
 
 def _is_sequential(combat: Combat) -> bool:
@@ -112,8 +111,8 @@ class Declaring(Decision):
     def menu(self, table: AslTable) -> Menu:
         combat, options = _combat(table), {}
         leavers = _leavers(table, self.side)
-        if fleeing := [unit for unit in leavers if not unit.is_unbroken and "melee" in unit.marks]:
-            return _who_withdraws(table, fleeing)._replace(prompt="A broken unit must try to leave a Melee (A11.16).")
+        if forced := _forced_out(table, leavers, self):
+            return forced
         able = [group for group in _attackers(table, self.side) if _targets(table, group[0])]
         on_foot = [group for group in able if group[0].kind == "infantry"]
         exposed = [group for group in _targets(table, on_foot[0][0]) if group[0].kind == "infantry"] if on_foot else []
@@ -124,7 +123,7 @@ class Declaring(Decision):
             for group in able:
                 options[group[0].id] = more(f"Attack with the {_names([group])}", _gathering, [group], [])
         if leavers:
-            options["withdraw"] = more("Withdraw a unit", _who_withdraws, leavers)
+            options["withdraw"] = more("Withdraw a unit", _who_withdraws, leavers, self)
         has_attacked = any(bout.side == self.side for bout in combat.bouts)
         options["done"] = do("No more attacks" if has_attacked else "Make no attack", _pass, self.side)
         order = "in turn" if combat.has_vehicle else "at the same time"
@@ -192,13 +191,14 @@ class Clash(Step):
         combat = _combat(table)
         if not _is_sequential(combat):
             for planned in [bouts.plan(table, combat, bout) for bout in combat.bouts]:
+                table.say(f"{planned.ruling.title}.")
                 bouts.resolve(table, planned)
 
 
 def _leavers(table: AslTable, side: int) -> list[Piece]:
     """Those who may still say that they withdraw, which comes before their side's attacks (A11.2, A11.41)."""
     combat = _combat(table)
-    if any(bout.side == side for bout in combat.bouts):
+    if any(bout.side == side or combat.has_vehicle for bout in combat.bouts):
         return []
     return [
         unit
@@ -209,13 +209,21 @@ def _leavers(table: AslTable, side: int) -> list[Piece]:
     ]
 
 
-def _who_withdraws(table: AslTable, units: list[Piece]) -> Menu:
-    return Menu("Who withdraws?", {unit.id: more(f"Withdraw the {unit.title}", _where_to, unit) for unit in units})
+def _forced_out(table: AslTable, leavers: list[Piece], asking: Decision) -> Menu | None:
+    fleeing = [unit for unit in leavers if not unit.is_unbroken and "melee" in unit.marks]
+    prompt = "A broken unit must try to leave a Melee (A11.16)."
+    return _who_withdraws(table, fleeing, asking)._replace(prompt=prompt) if fleeing else None
 
 
-def _where_to(table: AslTable, unit: Piece) -> Menu:
+def _who_withdraws(table: AslTable, units: list[Piece], asking: Decision) -> Menu:
+    """The decision that is `asking` comes again afterward."""
+    options = {unit.id: more(f"Withdraw the {unit.title}", _where_to, unit, asking) for unit in units}
+    return Menu("Who withdraws?", options)
+
+
+def _where_to(table: AslTable, unit: Piece, asking: Decision) -> Menu:
     risk = ", if it survives this round's attacks at -2" * ("melee" in unit.marks)
-    options = {end: do(f"To {end}{risk}", _withdraw, unit, end) for end in melee.ways_out(table, unit)}
+    options = {end: do(f"To {end}{risk}", _withdraw, unit, end, asking) for end in melee.ways_out(table, unit)}
     return Menu(f"Where does the {unit.title} withdraw to?", options, _no_way)
 
 
@@ -225,14 +233,28 @@ def _no_way(word: str) -> Option:
     )
 
 
-def _withdraw(table: AslTable, unit: Piece, end: str) -> None:
+def _withdraw(table: AslTable, unit: Piece, end: str, asking: Decision) -> None:
     combat = _combat(table)
     if combat.ambusher is None:
         table.say(f"The {table.named([unit])} will try to withdraw to {end} (A11.2).", "order")
         combat.withdrawals[unit.id] = end
     else:
         melee.withdraw(table, unit, end)
-    table.then(SlippingAway(unit.side) if combat.passed[1:] else Declaring(unit.side))
+    table.then(asking)
+
+
+@dataclass(frozen=True)
+class Withdrawing(Decision):
+    """Where attacks are made in turn, the side that goes second says first who leaves the Melee (A11.3)."""
+
+    def menu(self, table: AslTable) -> Menu:
+        leavers = _leavers(table, self.side)
+        options = {**_who_withdraws(table, leavers, self).options, "done": do("Stay and fight", AslTable.go_on)}
+        prompt = f"Does any unit withdraw from the Melee in {_combat(table).place}?"
+        return _forced_out(table, leavers, self) or Menu(prompt, options)
+
+    def is_secret(self, table: AslTable) -> bool:
+        return False
 
 
 @dataclass(frozen=True)
@@ -242,7 +264,7 @@ class SlippingAway(Decision):
     def menu(self, table: AslTable) -> Menu:
         place = _combat(table).place
         units = bouts.infantry(table, place, self.side) if melee.is_contested(table, place) else []
-        options = _who_withdraws(table, [unit for unit in units if melee.ways_out(table, unit)]).options
+        options = _who_withdraws(table, [unit for unit in units if melee.ways_out(table, unit)], self).options
         prompt = f"After your ambush in {place}, any unit may withdraw freely."
         return Menu(prompt, {**options, "done": do("Stay", AslTable.go_on)})
 

@@ -7,7 +7,7 @@ from hexspine.asl.checks import rallying
 from hexspine.asl.checks.promotion import promotion_of
 from hexspine.asl.checks.rally import Rally
 from hexspine.asl.checks.roster import on_or_less
-from hexspine.asl.game import bouts, casualties, melee, retreat, targeting, upkeep
+from hexspine.asl.game import bouts, casualties, retreat, targeting, upkeep
 from hexspine.asl.game.orders import Offerings, Offers, piece_menu
 from hexspine.asl.game.pieces import Piece
 from hexspine.asl.game.table import AslTable
@@ -22,7 +22,6 @@ RECUPERATION = Roll("Recovery from Shock", (6,))
 
 
 def phase(table: AslTable) -> Sequence[Step]:
-    melee.free_the_unheld(table)
     table.has_free_rally = True
     for unit in _broken(table):
         if retreat.adjacent_enemies(table, unit.side, unit.place):

@@ -21,10 +21,10 @@ from hexspine.core.menu import Menu, Option, do, more, not_offered
 from hexspine.core.table import Decision, Step
 
 FAILURE = "failure to rout"
+_BUSY = frozenset({"done", "TI", "melee"})
 
 
 def phase(table: AslTable) -> Sequence[Step]:
-    melee.free_the_unheld(table)
     for side in (0, 1):
         for unit in _broken(table, side):
             if retreat.adjacent_enemies(table, side, unit.place) or retreat.is_in_the_open(table, unit):
@@ -108,7 +108,7 @@ def _offers(table: AslTable, unit: Piece) -> Offers:
         if "disrupted" not in unit.marks and _crawls(table, unit):
             yield "crawl", more("Low Crawl: one hex, free of Interdiction", _crawl_to, unit)
         for leader in table.known(unit.place, unit.side):
-            if leader.size == "leader" and leader.status == "good order" and leader.marks.isdisjoint(("done", "TI")):
+            if leader.size == "leader" and leader.status == "good order" and leader.marks.isdisjoint(_BUSY):
                 label = f"Rout with the {leader.title}, who is lost if it fails an Interdiction check"
                 yield leader.id, more(label, _first_step, unit, leader.id)
 

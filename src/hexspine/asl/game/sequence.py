@@ -3,7 +3,18 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-from hexspine.asl.game import advancing, close_combat, concealment, firing, moving, rally, routing, snipers, victory
+from hexspine.asl.game import (
+    advancing,
+    close_combat,
+    concealment,
+    firing,
+    melee,
+    moving,
+    rally,
+    routing,
+    snipers,
+    victory,
+)
 from hexspine.asl.game.marks import ending_with
 from hexspine.asl.game.table import AslTable
 from hexspine.core.table import Step
@@ -42,6 +53,7 @@ class Phase(Step):
 
     def run(self, table: AslTable) -> None:
         table.phase = self.name
+        melee.free_the_unheld(table)
         if table.cup.listening:
             side = table.scenario.sides[table.attacker]
             table.say(f"Turn {table.turn}, {side} turn: {phase_name(table, self.name)} Phase", "heading")

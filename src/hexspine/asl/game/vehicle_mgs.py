@@ -38,13 +38,16 @@ def _factors(table: AslTable, vehicle: Piece) -> dict[str, str]:
 
 
 def ready(table: AslTable, vehicle: Piece) -> list[str]:
-    """Those that it has, that work and have yet to fire. The AAMG needs an exposed crew (D1.83)."""
+    return [name for name, _ in working(table, vehicle) if f"{name}-fired" not in vehicle.marks]
+
+
+def working(table: AslTable, vehicle: Piece) -> list[tuple[str, int]]:
+    """Those that it has and that work, with their FP. The AAMG needs an exposed crew (D1.83)."""
     marks = vehicle.marks
     return [
-        name
+        (name, int(factor))
         for name, factor in _factors(table, vehicle).items()
         if factor.strip("-")
-        and f"{name}-fired" not in marks
         and f"{name}-malfunctioned" not in marks
         and (name != "AAMG" or "CE" in marks or not table.scenario.vehicle(vehicle).is_armored)
     ]
