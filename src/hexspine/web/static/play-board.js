@@ -64,7 +64,7 @@ export class Board {
     const places = (/** @type {string[]} */ words, /** @type {string} */ kind) =>
       [...new Set(words)].filter(ground.pointOf).map((at) => h("svg:g", { "data-place": at }, ground.shape(at, kind)));
     const [from, ...onward] = lights.chosen.flatMap((word) => [this.pointOf(word)].filter((point) => !!point));
-    const to = onward.at(-1);
+    const to = lights.chosen.slice(1).map(ground.pointOf).findLast(Boolean) ?? onward.at(-1);
     layer("sight", lights.seen && ground.shade(lights.seen));
     layer(
       "places",
@@ -77,7 +77,7 @@ export class Board {
     layer(
       "arrows",
       scene.arrows.map(([start, end]) => this.#arrow(start, end, "step-made")),
-      to && this.#arrow(from, to, "aim"),
+      from && to && this.#arrow(from, to, "aim"),
     );
     const stacks = [...new Set(this.#counters.map((each) => each.place))].map((place) => this.stackIn(place));
     layer(

@@ -93,11 +93,11 @@ function initial(side) {
  * @param {number} y
  */
 function pill(words, kind, x, y) {
-  const width = 5 + 5.2 * words.length;
+  const width = 5 + 6.2 * words.length;
   return h(
     "svg:g",
     { class: kind, transform: `translate(${x} ${y})` },
-    h("svg:rect", { x: -width / 2, y: -5.5, width, height: 11, rx: 3 }),
+    h("svg:rect", { x: -width / 2, y: -6.5, width, height: 13, rx: 3 }),
     h("svg:text", {}, words),
   );
 }
@@ -115,8 +115,8 @@ export function badges(counters) {
   if (words.length > MOST_BADGES) words.splice(MOST_BADGES - 1, words.length, "…");
   return words.map((word, at) => {
     const isAlone = at === words.length - 1 && at % 2 === 0;
-    const x = isAlone ? 0 : (at % 2 ? 1 : -1) * (3 + 2.6 * word.length);
-    return pill(word, "badge", x, -HALF - 4 - 12 * Math.floor(at / 2));
+    const x = isAlone ? 0 : (at % 2 ? 1 : -1) * (3 + 3.1 * word.length);
+    return pill(word, "badge", x, -HALF - 5 - 14 * Math.floor(at / 2));
   });
 }
 
@@ -125,7 +125,7 @@ export function badges(counters) {
  * @param {number} row how many others lie at the same point
  */
 export function tokenShape(token, row) {
-  const shape = pill(token.text, `token ${token.kind} side-${token.side}`, -HALF - 5, 13 * row - 4);
+  const shape = pill(token.text, `token ${token.kind} side-${token.side}`, -HALF - 6, 14 * row - 4);
   shape.append(h("svg:title", {}, token.title));
   return shape;
 }

@@ -58,15 +58,24 @@ export function recordLine({ text, kind, dice }) {
 }
 
 /**
- * Scrolled, if it must be, to the first roll or else to the end.
+ * Scrolled, if it must be, to the first order that rolled dice, or else to the end.
  * @param {HTMLElement} box
  * @param {import("./play-seat.js").Line[]} lines
  */
 export function showNews(box, lines) {
   const told = lines.filter((line, at) => line.kind !== "heading" || (lines[at + 1] ?? line).kind !== "heading");
   fill(box, told.length > 0 && h("ol", { class: "record" }, told.map(recordLine)));
-  const roll = /** @type {HTMLElement | null} */ (box.querySelector(".roll"));
-  box.scrollTop = roll ? roll.offsetTop - 4 : box.scrollHeight;
+  const rows = box.querySelectorAll("li");
+  const roll = told.findIndex((line) => line.kind === "roll");
+  let order = 0;
+  for (const [at, { kind }] of told.entries()) {
+    if (kind === "order" && at < roll) order = at;
+    // The numbers between an order and its first roll give way on a small screen.
+    const after = told.slice(at).find((line) => line.kind !== "note");
+    const before = told.slice(0, at).findLast((line) => line.kind !== "note");
+    rows[at].classList.toggle("working", kind === "note" && before?.kind === "order" && after?.kind === "roll");
+  }
+  box.scrollTop = roll < 0 ? box.scrollHeight : rows[order].offsetTop - 2;
 }
 
 /**

@@ -236,7 +236,8 @@ function drawNews() {
 /** The prompt, and what goes under it. */
 function asking() {
   const { here } = walk;
-  const advice = view.scene.advice && h("p", { id: "advice" }, view.scene.advice);
+  const advice =
+    !walk.canGoBack && !tapped.narrowed && view.scene.advice && h("p", { id: "advice" }, view.scene.advice);
   if (view.result) return [sentence(view.result.why), panels.stepper(past, (to) => act(() => stepTo(to)), exporter())];
   if (isLooking) return [`Tap a place to see what is there${view.is_strict ? "" : ", and what it sees"}.`];
   if (view.next_roll && view.actor === view.side) {
@@ -291,9 +292,10 @@ function draw() {
     body,
   );
   part("decision").scrollTop = 0;
+  part("news").classList.toggle("aside", !!back);
   if (hadFocus && !part("decision").contains(document.activeElement)) heading.focus({ preventScroll: true });
   fill(
-    part("over-board"),
+    part("under-board"),
     scene().standing && h("p", { id: "standing" }, scene().standing),
     button("Look", look, { class: "chip", "aria-pressed": isLooking }),
   );
