@@ -106,7 +106,7 @@ def vehicle_becomes(table: AslTable, piece: Piece, after: Condition, cause: str)
     if after.hull == "immobilized":
         piece.marks.add("immobilized")
     if after.is_halted:
-        piece.marks -= {"motion", "started"}
+        piece.marks -= {"motion", "started", "reversing"}
     if after.crew == before.crew:
         return
     if after.crew in ("bailed-out", "eliminated"):
@@ -140,6 +140,8 @@ def wreck(table: AslTable, piece: Piece, burns: bool, cause: str) -> None:
     """A vehicle is destroyed, and any Gun that it tows with it (C10.1, D10.1)."""
     reveal(table, [piece])
     for each in table.held_by(piece):
+        if each.riding_crew:
+            table.losses.append(Loss(each.side, " ".join(each.riding_crew), cause))
         eliminate(table, each, cause)
     table.losses.append(Loss(piece.side, piece.title, cause))
     piece.kind, piece.status, piece.marks = "wreck", "good order", {"burning"} if burns else set()

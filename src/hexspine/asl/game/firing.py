@@ -3,7 +3,7 @@
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
-from hexspine.asl.game import concealment, reaction, shots, volleys
+from hexspine.asl.game import concealment, motion, reaction, shots, towing, volleys
 from hexspine.asl.game.orders import Offerings, piece_menu
 from hexspine.asl.game.table import AslTable
 from hexspine.core.menu import Menu, do
@@ -42,6 +42,7 @@ def advancing_fire(table: AslTable) -> Sequence[Step]:
     return [FirePhase(table.attacker)]
 
 
+_IN_A_FIRE_PHASE: Offerings = {**FIRE, "gun": (*FIRE["gun"], towing.offers_to_limber)}
 _PROMPTS = {
     "PFPh": ("Prep Fire: choose who fires. Whoever does cannot move this turn.", "A3.2"),
     "DFPh": ("Final Fire: choose who fires.", "A8.4"),
@@ -56,7 +57,7 @@ class FirePhase(Decision):
 
     def menu(self, table: AslTable) -> Menu:
         prompt, rule = _PROMPTS[table.phase]
-        return piece_menu(table, table.of[self.side], FIRE, prompt, _DONE, rule)
+        return piece_menu(table, table.of[self.side], _IN_A_FIRE_PHASE, prompt, _DONE, rule)
 
 
 def _not_at_this_unit(table: AslTable) -> None:
@@ -76,7 +77,8 @@ _HOLDING = {
     "not this phase": do("Not this phase", _not_this_phase),
 }
 _AT_A_MOVER: Offerings = {kind: (*ways, concealment.offers_to_show) for kind, ways in FIRE.items()} | {
-    "infantry": (*FIRE["infantry"], reaction.offers, concealment.offers_to_show)
+    "infantry": (*FIRE["infantry"], reaction.offers, concealment.offers_to_show),
+    "vehicle": (*FIRE["vehicle"], motion.offers, concealment.offers_to_show),
 }
 
 

@@ -51,6 +51,11 @@ MARKS = {
     "reacted": Mark("CC", "MPh"),
     "entrenched": Mark("in foxhole"),
     "wire": Mark("on wire"),
+    "winded": Mark("", "MPh"),
+    "smoked": Mark("", "MPh"),
+    "stranded": Mark("", "MPh"),
+    "placed": Mark("placed"),
+    "advanced": Mark("", "CCPh"),
     # Guns
     "emplaced": Mark("emplaced"),
     "limbered": Mark("limbered"),

@@ -14,7 +14,7 @@ _DONE = {"done": do("End the phase", AslTable.leave)}
 
 
 def phase(table: AslTable) -> Sequence[Step]:
-    return [Movement(table.attacker), EndOfMovement()]
+    return [Movement(table.attacker), driving.MustMove(), EndOfMovement()]
 
 
 @dataclass(frozen=True)

@@ -36,6 +36,10 @@ class Piece:
     """MF or MP, in this Movement Phase."""
     carried: int = 0
     """The most PP that it has carried in the move in hand, which dropping does not give back (A4.4)."""
+    labor: int = 0
+    """Its failed tries at digging or pushing in this hex, up to two (B24.8)."""
+    placed_from: str = ""
+    """Of a DC that will go off in the Advancing Fire Phase: the hex that it was placed from."""
     strength: int = 0
     """A minefield's factors, or the squads that a foxhole holds."""
     depleted: Words = field(default_factory=set)
@@ -150,6 +154,12 @@ class Move:
     """It has lost the road bonus (B3.4)."""
     double_time: int = 0
     """The MF that Double Time adds."""
+    goal: str = ""
+    """The hex that a berserk unit charges."""
+    is_pushing: bool = False
+    is_minimum: bool = False
+    is_over: bool = False
+    """The infantry can spend no more, and waits only for the defender's fire."""
     hexes: int = 0
     """How many it has entered."""
     began_in: str = ""

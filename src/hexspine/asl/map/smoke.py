@@ -13,7 +13,7 @@ THICKEST = 3
 def smoke_along(board: Map, start: Spot, end: Spot, smoke: Iterable[tuple[Hex, int]]) -> list[Hindrance]:
     amounts: dict[Hex, int] = {}
     for place, amount in smoke:
-        if amount and _touches(start.hex, end.hex, place) and _is_in_the_way(board, start, end, place):
+        if amount and touches(start.hex, end.hex, place) and _is_in_the_way(board, start, end, place):
             amounts[place] = min(amounts.get(place, 0) + amount, THICKEST)
     found = [Hindrance(place, "smoke", amount, "A24.2") for place, amount in amounts.items()]
     if start.hex in amounts and start.floor < HEIGHT:
@@ -30,7 +30,7 @@ def counted_once(start: Hex, end: Hex, hindrances: Iterable[Hindrance]) -> tuple
     return tuple(each for in_hex in worst for each in in_hex)
 
 
-def _touches(start: Hex, end: Hex, place: Hex) -> bool:
+def touches(start: Hex, end: Hex, place: Hex) -> bool:
     """Smoke fills its hex, sides and vertices included (B.6)."""
     if place in (start, end):
         return True

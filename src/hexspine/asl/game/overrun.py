@@ -1,0 +1,214 @@
+"""A vehicle in the enemy's hex: overruns (D7), and units that it did not know of (A12.41)."""
+
+from dataclasses import dataclass
+from math import ceil
+from typing import Any
+
+from hexspine.asl.fire.fields import VEHICLE_MGS
+from hexspine.asl.fire.question import Fire
+from hexspine.asl.game import attacks, bog, concealment, going
+from hexspine.asl.game.firing import FirstFire
+from hexspine.asl.game.pieces import Piece
+from hexspine.asl.game.table import AslTable
+from hexspine.asl.rolls import IFT, TASK_CHECK
+from hexspine.core.answer import Answer
+from hexspine.core.dice import Dice
+from hexspine.core.errors import Refusal
+from hexspine.core.menu import Menu, do
+from hexspine.core.table import Decision, Step
+
+DUMMY_MORALE = 7
+_HALTED = frozenset({"bogged", "immobilized", "stunned", "shocked", "abandoned"})
+
+
+def cost(table: AslTable, piece: Piece) -> int:
+    return ceil(going.allotment(table, piece) / 4)
+
+
+def has_target(table: AslTable, piece: Piece, place: str) -> bool:
+    """An AFV cannot be overrun, though its exposed crew can (D7.12)."""
+    return place in table.stacks[1 - piece.side] and (
+        table.shows_concealed(place, 1 - piece.side)
+        or any(
+            other.kind == "infantry"
+            or (other.kind == "vehicle" and ("CE" in other.marks or not table.scenario.vehicle(other).is_armored))
+            for other in table.known(place, 1 - piece.side)
+        )
+    )
+
+
+def barred(piece: Piece) -> Refusal | None:
+    if not piece.marks.isdisjoint(("bounding-fire", "gun-spent")) and "overran" not in piece.marks:
+        return Refusal("a vehicle that is marked for Bounding Fire cannot overrun", "D7.13")
+    return None
+
+
+def _machine_guns(table: AslTable, piece: Piece) -> str:
+    """Those that are manned and working. IFE counts as part of the coaxial MG (D7.11)."""
+    model, marks = table.scenario.vehicle(piece), piece.marks
+    gun, is_exposed = model.gun, "CE" in marks
+    printed = [int(each.strip("-") or 0) for each in f"{model.machine_guns}//".split("/")[:3]]
+    bow, coaxial, top = (
+        0 if f"{name}-malfunctioned" in marks else firepower
+        for name, firepower in zip(VEHICLE_MGS, printed, strict=True)
+    )
+    if gun and gun.kind != "MG" and "malfunctioned" not in marks:
+        coaxial += gun.ife
+    if gun and gun.mount in ("RST", "1MT") and is_exposed:
+        coaxial = 0
+    firing = (bow, coaxial, top * (is_exposed or not model.is_armored))
+    return "/".join(str(each or "-") for each in firing) if any(firing) else ""
+
+
+@dataclass(frozen=True)
+class Overrun(Step):
+    """It is made as it was declared, even by a wreck."""
+
+    vehicle: str
+    name: str
+    place: str
+    hexside: str
+    machine_guns: str
+    has_gun: bool
+    words: tuple[str, ...]
+
+    def attack(self, table: AslTable) -> attacks.Attack:
+        model = table.scenario.models[self.name]
+        if not self.has_gun:
+            key = ("without its gun", self.name)
+            model = table.scenario.kept.setdefault(key, model.model_copy(update={"gun": None}))
+        fields: dict[str, Any] = {"firer_vehicle": model, "firer": frozenset({"overrun", *self.words})}
+        fields |= {"vehicle_mgs": self.machine_guns} if self.machine_guns else {}
+        fields |= {"hexside": self.hexside} if self.hexside else {}
+        fields["hindrance"] = table.hindrance(self.place, self.place) or 0
+        return attacks.Attack(Fire, table.attacker, (), self.place, fields)
+
+    def run(self, table: AslTable) -> None:
+        piece, move = table.pieces[self.vehicle], table.move
+        assert move
+        table.then(EndOfOverrun())
+        if not has_target(table, piece, self.place):
+            table.say(f"Nobody is left in {self.place} to overrun.")
+            return
+        table.say(f"The {self.name} overruns {self.place} (D7.1).")
+        concealment.reveal(table, [piece])
+        attack = self.attack(table)
+        if piece.kind == "wreck" or not piece.marks.isdisjoint(_HALTED):
+            table.say("It was halted on the way in, so its firepower is halved (D7.11).")
+            fields = {name: value for name, value in attack.fields.items() if name != "vehicle_mgs"}
+            whole = attacks.ruled(table, attack).ruling.numbers["firepower"].total
+            attack = attack._replace(fields=fields | {"firepower": whole / 2})
+        fates = attacks.resolve(table, attack, f"{self.name} overrun").upkeep.fates
+        if piece.kind == "vehicle":
+            self._see_to_weapons(table, piece, fates)
+            piece.marks |= {
+                "overran",
+                "bounding-fire",
+                "fired",
+                "gun-fired",
+                "gun-spent",
+                *(f"{mg}-fired" for mg in VEHICLE_MGS),
+            }
+            move.has_overrun, move.shots, move.claimed = True, {}, {}
+            table.then(FirstFire(table.defender))
+
+    def _see_to_weapons(self, table: AslTable, piece: Piece, fates: tuple[str, ...]) -> None:
+        """D7.17."""
+        factors = zip(VEHICLE_MGS, self.machine_guns.split("/"), strict=False)
+        fired = [name for name, factor in factors if factor.strip("-")]
+        piece.marks |= {f"{name}-malfunctioned" for name, fate in zip(fired, fates, strict=False) if fate != "working"}
+        if fired or not any(roll == IFT and sum(faces) == 12 for roll, faces in table.cup.rolls):
+            return
+        if self.has_gun:
+            table.say("An Original 12: its main armament malfunctions (D7.17).")
+            piece.marks.add("malfunctioned")
+        else:
+            table.say("An Original 12, with no weapon to malfunction: it is immobilized (D7.17).")
+            bog.halt(piece, "immobilized")
+
+
+@dataclass(frozen=True)
+class EndOfOverrun(Step):
+    def run(self, table: AslTable) -> None:
+        assert table.move
+        table.move.is_overrun = table.move.has_overrun = False
+
+
+def _as_declared(table: AslTable, piece: Piece, place: str, start: str) -> Overrun:
+    side = table.field.neighbors[start].index(place)
+    ground, gun = table.field.ground[start], table.scenario.gun(piece)
+    hexside = ground.sides[side] if not ground.roads[side] else ""
+    is_unmanned = gun is None or (gun.mount in ("RST", "1MT") and "CE" in piece.marks)
+    has_gun = not is_unmanned and "malfunctioned" not in piece.marks
+    words = ("stun-marker",) * ("stun-marker" in piece.marks) + ("pinned",) * (piece.status == "pinned")
+    return Overrun(piece.id, piece.name, place, hexside, _machine_guns(table, piece), has_gun, words)
+
+
+def odds(table: AslTable, piece: Piece, place: str, start: str) -> Answer:
+    return attacks.odds(table, _as_declared(table, piece, place, start).attack(table))
+
+
+def declare(table: AslTable, piece: Piece, place: str, start: str) -> None:
+    """Just before its MP are spent, so that the defender's fire comes first. He is asked even if he had said no."""
+    assert table.move
+    table.move.is_overrun, table.move.is_ignored = True, False
+    table.then(_as_declared(table, piece, place, start))
+
+
+def find_wire(table: AslTable, piece: Piece, place: str) -> None:
+    concealment.reveal(table, [other for other in table.stack(place, 1 - piece.side) if other.name == "wire"])
+
+
+def meet_occupants(table: AslTable, piece: Piece) -> None:
+    """Straight after it enters a hex."""
+    move, side = table.move, 1 - piece.side
+    assert move
+    others = [other for other in table.stack(piece.place, side) if other.kind in ("infantry", "dummy", "vehicle")]
+    if not others:
+        return
+    move.may_overrun = not move.is_overrun and all(other.is_secret for other in others)
+    concealment.reveal(table, [piece])
+    concealment.reveal(table, [other for other in others if other.kind == "vehicle"])
+    if any(going.is_enemy_afv(table, piece, other) for other in others):
+        table.say("To stay beside an enemy AFV it must be able to kill it with a DR of 5. That is not checked (D2.6).")
+    for other in others:
+        if other.is_secret:
+            concealment.conceal(table, other)
+    if any(other.is_secret for other in others):
+        table.then(StayConcealed(side, piece.place))
+
+
+@dataclass(frozen=True)
+class StayConcealed(Decision):
+    place: str
+
+    def menu(self, table: AslTable) -> Menu:
+        units = [each for each in table.stack(self.place, self.side) if each.kind in ("infantry", "dummy")]
+        units = [each for each in units if each.is_secret]
+        options = {
+            "check": do("Stay concealed, if they pass a PAATC: failing pins and reveals them", _check, units),
+            "reveal": do("Reveal them", concealment.reveal, units),
+        }
+        return Menu(
+            f"A vehicle drives in among your concealed units in {self.place} (A12.41).", options if units else {}
+        )
+
+
+def _check(table: AslTable, units: list[Piece]) -> None:
+    """One roll for all, on the lowest morale and with the best leader."""
+    real = [table.unit(each) for each in units if each.kind == "infantry"]
+    leaders = [unit.leadership for unit in real if unit.is_leader and unit.status == "good order" and len(real) > 1]
+    passes_on = min((unit.morale for unit in real), default=DUMMY_MORALE) - min(leaders, default=0)
+    table.say(f"The concealed stack in {units[0].place} takes a PAATC (A12.41).", "order")
+    if not table.roll(_keeps_still, passes_on):
+        for each in units:
+            if each.kind == "infantry" and each.status == "good order" and each.size != "hero":
+                each.status = "pinned"
+        concealment.reveal(table, units)
+
+
+def _keeps_still(dice: Dice, passes_on: int) -> bool:
+    dice.prompt("the stack stays concealed on its lowest morale or less (A12.41)")
+    passes = dice.at_most(TASK_CHECK, passes_on)
+    dice.tell("{roll}: {} (A12.41)", "it stays concealed" if passes else "it is pinned and revealed")
+    return passes
