@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from hexspine.asl.game import concealment, footing
+from hexspine.asl.game import concealment, targeting
 from hexspine.asl.game.orders import Offerings, Offers, piece_menu
 from hexspine.asl.game.pieces import Piece
 from hexspine.asl.game.table import AslTable
@@ -71,7 +71,7 @@ def why_not(table: AslTable, piece: Piece, place: str) -> Refusal | None:
         return Refusal(f"{place} has a vehicle already", "A5.2") if is_taken else None
     held = table.held_by(piece)
     guns = [each for each in held if each.kind == "gun"]
-    if footing.excess({piece, *held, *others}):
+    if targeting.overstacked([*{piece, *held, *others}]):
         return _overstacked(place)
     return next((refusal for gun in guns if (refusal := _bars_gun(table, gun, place))), None)
 
@@ -153,7 +153,7 @@ def _goes_with(table: AslTable, piece: Piece, other: Piece) -> bool:
 def _why_not_all(table: AslTable, pieces: Sequence[Piece], place: str) -> Refusal | None:
     if len(pieces) > 1:
         held = [each for piece in pieces for each in table.held_by(piece)]
-        if footing.excess({*pieces, *held, *table.stack(place, pieces[0].side)}):
+        if targeting.overstacked([*{*pieces, *held, *table.stack(place, pieces[0].side)}]):
             return _overstacked(place)
     for piece in pieces:
         if refusal := why_not(table, piece, place):
