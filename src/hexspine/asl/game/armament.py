@@ -14,6 +14,8 @@ from hexspine.core.ruling import Remarks
 
 SMALL_ARMS = frozenset({*MACHINE_GUNS, "FT"})
 MARKERS = frozenset({"prep-fire", "first-fire", "final-fire"})
+OTHER_USES = frozenset({"PF-check", "PF-spent", "serving"})
+"""What counts as using a weapon, though none is held."""
 
 _BARS = {
     "melee": Refusal("a unit in Melee cannot fire", "A11.15"),
@@ -64,7 +66,8 @@ def has_hands_for(table: AslTable, piece: Piece, beside: Sequence[Piece] = ()) -
         return True
     used = {held for held in table.held_by(unit) if "fired" in held.marks}
     used |= {each for each in (piece, *beside) if user_of(table, each) is unit}
-    return len(used | {unit} if "own-firepower" in unit.marks else used) <= max(1, unit.half_squads)
+    count = len(used | {unit} if "own-firepower" in unit.marks else used) + len(unit.marks & OTHER_USES)
+    return count <= max(1, unit.half_squads)
 
 
 def reach(table: AslTable, piece: Piece) -> Reach | Refusal:

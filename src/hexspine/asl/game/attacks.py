@@ -128,6 +128,7 @@ def resolve(table: AslTable, attack: Attack, cause: str) -> Any:
     Afterward `table.cup.rolls` and `befallen` are those of the roll that was made against the first party.
     """
     first, *others = _parties(table, attack)
+    table.has_opened_fire = True
     if is_blocked(table, attack):
         return _waste(table, attack, first)
     attack = traced(table, attack)

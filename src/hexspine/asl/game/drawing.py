@@ -6,8 +6,8 @@ from itertools import pairwise
 from hexspine.asl.game import setup, victory
 from hexspine.asl.game.marks import MARKS
 from hexspine.asl.game.pieces import Piece
-from hexspine.asl.game.sequence import PHASES, phase_name
 from hexspine.asl.game.residual import lane
+from hexspine.asl.game.sequence import PHASES, phase_name
 from hexspine.asl.game.table import AslTable
 from hexspine.asl.map.position import COMPASS
 from hexspine.asl.pieces.model import Gun, Vehicle

@@ -64,7 +64,7 @@ class Phase(Step):
 class EndOfPhase(Step):
     def run(self, table: AslTable) -> None:
         coming_off, ends_turn = _COMING_OFF[table.phase], table.phase == "CCPh"
-        table.bursts = []
+        table.bursts, table.has_opened_fire = [], False
         for piece in table.pieces.values():
             piece.marks -= coming_off
             if ends_turn:

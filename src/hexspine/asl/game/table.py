@@ -45,6 +45,8 @@ class AslTable(Table):
     snipers: list[Sniper] = field(default_factory=lambda: [Sniper(), Sniper()])
     residual: dict[str, float] = field(default_factory=dict)
     bursts: list[Burst] = field(default_factory=list)
+    has_opened_fire: bool = False
+    """In this phase, so it is too late for smoke (C8.5)."""
     control: list[int | None] = field(default_factory=list)
     """Of each objective, as far as both sides know."""
     true_control: list[int | None] = field(default_factory=list)
@@ -173,7 +175,7 @@ class AslTable(Table):
         marks = hull.marks
         if hull.kind == "wreck":
             return "burning" not in marks
-        has_moved = "moved" in marks and "in-place" not in marks and self.phase in ("MPh", "DFPh", "AFPh")
+        has_moved = "moved" in marks and self.phase in ("MPh", "DFPh", "AFPh")
         return not (has_moved or "motion" in marks or hull.is_secret) and self.scenario.vehicle(hull).is_armored
 
     def _smoke_by_hex(self) -> Mapping[Any, int]:

@@ -7,7 +7,7 @@ from hexspine.asl.fire.fields import VEHICLE_MGS
 from hexspine.asl.fire.procedure import Volley, Volleyed, residual_left
 from hexspine.asl.fire.question import Fire
 from hexspine.asl.game import attacks, concealment, residual
-from hexspine.asl.game.armament import MARKERS, in_view, line_bar, unit_bar
+from hexspine.asl.game.armament import in_view, line_bar, unit_bar
 from hexspine.asl.game.attacks import Attack
 from hexspine.asl.game.orders import Offers
 from hexspine.asl.game.pieces import Burst, Piece
@@ -65,7 +65,7 @@ def offers(table: AslTable, vehicle: Piece) -> Offers:
         yield refusal
     elif not _DAZED.isdisjoint(vehicle.marks):
         yield Refusal("its crew is in no state to fire", "D5.34, C7.42")
-    elif not ready(table, vehicle) or (_is_main_armament(table, vehicle) and MARKERS & vehicle.marks):
+    elif not ready(table, vehicle) or (_is_main_armament(table, vehicle) and "gun-spent" in vehicle.marks):
         yield Refusal("it has no machine gun that is ready to fire", "D3.5")
     elif any(_places(table, vehicle)):
         yield "machine guns", more("Fire its machine guns", _targets, vehicle)
@@ -129,7 +129,7 @@ def _how(table: AslTable, vehicle: Piece, place: str) -> Menu:
     for word, way in _ways(table, vehicle, place).items():
         label = f"Fire the {listed(way.names)}"
         if turns := abs(way.hull + way.turret):
-            label += f", turning the {word.split()[1]} {counted(turns, 'hexspine')}; this ends its main gun's fire"
+            label += f", turning the {word.split()[1]} {counted(turns, 'hexspine')}; this ends its main gun's fire in the phase"
         options[word] = do(label, _fire, vehicle, place, way, odds=_odds)
     return Menu(f"Which machine guns fire at {place}?", options)
 
@@ -158,9 +158,10 @@ def _fire(table: AslTable, vehicle: Piece, place: str, way: Way) -> None:
     vehicle.marks |= {"fired", *(f"{name}-fired" for name in way.names)}
     if way.hull or way.turret:
         vehicle.facing, vehicle.turret = (vehicle.facing + way.hull) % 6, (vehicle.turret + way.hull + way.turret) % 6
-        vehicle.acquired, vehicle.acquired_at = 0, ""
-    if way.hull or way.turret or not table.scenario.gun(vehicle) or _is_main_armament(table, vehicle):
-        vehicle.marks.add(volley.trigger.marker)
+        vehicle.lose_acquisition()
+        vehicle.marks.add("turned")
+    if not table.scenario.gun(vehicle) or _is_main_armament(table, vehicle):
+        vehicle.marks |= {volley.trigger.marker, "gun-spent"}
     if table.phase != "MPh":
         table.bursts.append(Burst(vehicle.place, place, f"{_KIND} {vehicle.id}", False))
     result: Volleyed = attacks.resolve(table, attack, "vehicle MG")
