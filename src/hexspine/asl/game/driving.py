@@ -74,7 +74,7 @@ def _first_choice(table: AslTable, piece: Piece) -> Menu:
 def _beginning(piece: Piece, option: Option) -> Option:
     def work(table: AslTable, *args: Any) -> Menu | None:
         if option.is_final:
-            _begin(table, piece)
+            begin(table, piece)
             option.work(table, *args)
             return None
         menu: Menu = option.work(table, *args)
@@ -83,14 +83,18 @@ def _beginning(piece: Piece, option: Option) -> Option:
     return option._replace(work=work)
 
 
-def _begin(table: AslTable, piece: Piece) -> None:
+def begin(table: AslTable, piece: Piece) -> None:
     spending.begin_move(table, [piece])
-    piece.marks.add("started" if "motion" in piece.marks else "in-place")
+    if "motion" in piece.marks:
+        piece.marks.add("started")
+    else:
+        # It is no moving target until it enters a new hex (C.8).
+        piece.marks.discard("moved")
     table.then(Drive(piece.side, piece.id), EndOfDrive(piece.id))
 
 
 def _stand(table: AslTable, piece: Piece) -> None:
-    _begin(table, piece)
+    begin(table, piece)
     report(table, piece, f"begins its move in {piece.place}")
 
 
@@ -118,7 +122,7 @@ class EndOfDrive(Step):
 
     def run(self, table: AslTable) -> None:
         if (piece := table.pieces.get(self.vehicle)) and "started" in piece.marks:
-            piece.marks = piece.marks - {"started", "in-place"} | {"motion"}
+            piece.marks = piece.marks - {"started"} | {"motion", "moved"}
         elif piece:
             piece.marks.discard("reversing")
         spending.end_move(table)
@@ -138,7 +142,7 @@ class MustMove(Step):
                 casualties.vehicle_becomes(table, piece, after, "Recall")
             elif not piece.marks.isdisjoint(("motion", "recalled")) and not _barred(table, piece):
                 table.then(self)
-                _begin(table, piece)
+                begin(table, piece)
                 return
 
 

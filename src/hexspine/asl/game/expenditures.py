@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from hexspine.asl.game import bog, going, overrun, spending
+from hexspine.asl.game import bog, going, mines, overrun, spending
 from hexspine.asl.game.going import Entry
 from hexspine.asl.game.pieces import Piece
 from hexspine.asl.game.table import AslTable
@@ -99,7 +99,10 @@ def entry_for(table: AslTable, piece: Piece, place: str, way: Way) -> Entry:
 def _enter(table: AslTable, piece: Piece, place: str, way: Way, kind: Kind) -> None:
     move = table.move
     assert move
-    overrun.find_wire(table, piece, place)
+    mines.tread(table, piece.side)
+    for each in mines.fortifications(table, place):
+        if each.name == "wire":
+            mines.uncover(table, each)
     entry, points = entry_for(table, piece, place, way), going.left(table, piece)
     cost = points - 1 if entry.takes_all else min(entry.cost, points)
     is_minimum = not entry.takes_all and entry.cost > going.allotment(table, piece)
@@ -108,7 +111,7 @@ def _enter(table: AslTable, piece: Piece, place: str, way: Way, kind: Kind) -> N
     if not bog.passes(table, piece, entry.bog_on_leaving):
         pay(table, piece, cost, f"bogs in {piece.place}, on its way to {place}", "D8.2", kind)
         return
-    piece.marks -= {"in-place"}
+    piece.marks.add("moved")
     move.by_road, move.hexes = entry.by_road, move.hexes + 1
     if way == "overrun":
         overrun.declare(table, piece, place, piece.place)
@@ -118,7 +121,7 @@ def _enter(table: AslTable, piece: Piece, place: str, way: Way, kind: Kind) -> N
         table.say("Rubble and cellars under an AFV are not covered: the building stands (B23.41).")
     bog.passes(table, piece, entry.bog)
     overrun.meet_occupants(table, piece)
-    # MINES on_entering(table)
+    table.then(mines.MinesAttack())
 
 
 @dataclass(frozen=True)
@@ -130,7 +133,6 @@ class Route(Step):
     place: str = ""
     way: Way = "forward"
     shots: int = 0
-    has_left_mines: bool = False
 
     def run(self, table: AslTable) -> None:
         piece, move = table.pieces.get(self.vehicle), table.move
@@ -154,8 +156,5 @@ class Route(Step):
         elif hexspines:
             table.then(rest)
             _turn(table, piece, 1 if hexspines > 0 else -1, kind)
-        elif self.place and not self.has_left_mines and table.stack(piece.place, table.defender):
-            table.then(replace(rest, has_left_mines=True))
-            # MINES on_leaving(table)
-        elif self.place:
+        elif self.place and not mines.hold_back(table):
             _enter(table, piece, self.place, self.way, kind)

@@ -95,7 +95,7 @@ def _across(table: AslTable, piece: Piece, start: str, side: int, crawls: bool) 
         return Refusal("driving up or down two levels at once, off a road, is not covered", "B10.51")
     if hexside and gear not in chart["extras"][hexside]:
         return Refusal(f"at the {gear} rates it cannot cross a {hexside}", "B9.4")
-    way = _into(table, model, there, crawls, is_buttoned_up)
+    way = into(table, model, there, crawls, is_buttoned_up)
     if isinstance(way, Refusal):
         return way
     way = way._replace(cost=way.cost + climb * chart["climb"], what=way.what + slope)
@@ -111,7 +111,7 @@ def _across(table: AslTable, piece: Piece, start: str, side: int, crawls: bool) 
     return way
 
 
-def _into(table: AslTable, model: Vehicle, ground: Ground, crawls: bool, is_buttoned_up: bool) -> Entry | Refusal:
+def into(table: AslTable, model: Vehicle, ground: Ground, crawls: bool, is_buttoned_up: bool) -> Entry | Refusal:
     chart: dict[str, Any] = table.charts.data["driving"]
     gear, terrain, points = model.running_gear, ground.terrain, model.movement_points or 0
     dip = chart["extras"]["depression"][gear] if ground.depression else 0

@@ -71,7 +71,6 @@ MARKS = {
     "started": Mark("", "MPh"),
     "motion": Mark("Motion"),
     "reversing": Mark("in reverse"),
-    "in-place": Mark("", "CCPh"),
     "spent-all": Mark("", "MPh"),
     "changed-exposure": Mark("", EACH_PHASE),
     "tried-motion": Mark("", "MPh"),

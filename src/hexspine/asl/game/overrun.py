@@ -155,10 +155,6 @@ def declare(table: AslTable, piece: Piece, place: str, start: str) -> None:
     table.then(_as_declared(table, piece, place, start))
 
 
-def find_wire(table: AslTable, piece: Piece, place: str) -> None:
-    concealment.reveal(table, [other for other in table.stack(place, 1 - piece.side) if other.name == "wire"])
-
-
 def meet_occupants(table: AslTable, piece: Piece) -> None:
     """Straight after it enters a hex."""
     move, side = table.move, 1 - piece.side
@@ -184,7 +180,7 @@ class StayConcealed(Decision):
 
     def menu(self, table: AslTable) -> Menu:
         units = [each for each in table.stack(self.place, self.side) if each.kind in ("infantry", "dummy")]
-        units = [each for each in units if each.is_secret]
+        units = [each for each in units if each.is_secret and table.movers()]
         options = {
             "check": do("Stay concealed, if they pass a PAATC: failing pins and reveals them", _check, units),
             "reveal": do("Reveal them", concealment.reveal, units),

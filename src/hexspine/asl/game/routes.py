@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from hexspine.asl.game import (
     bog,
     going,
+    mines,
     overrun,
     recall,
     towing,
@@ -138,7 +139,6 @@ def drive_off(table: AslTable, piece: Piece) -> None:
     table.then(DriveOff(piece.id))
     if not is_under_way(piece):
         start(table, piece, kind="note")
-    # MINES on_leaving(table)
 
 
 @dataclass(frozen=True)
@@ -146,7 +146,7 @@ class DriveOff(Step):
     vehicle: str
 
     def run(self, table: AslTable) -> None:
-        if "started" in (piece := table.pieces[self.vehicle]).marks:
+        if "started" in (piece := table.pieces[self.vehicle]).marks and not mines.hold_back(table):
             victory.exit(table, piece)
 
 

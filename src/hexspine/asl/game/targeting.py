@@ -205,7 +205,7 @@ def _vehicle_words(table: AslTable, vehicle: Piece) -> set[str]:
     marks, move = vehicle.marks, table.move
     words = {"CE" if "CE" in marks else "BU"} if table.scenario.vehicle(vehicle).is_armored else set()
     if move and "moving" in marks:
-        has_left = bool(move.came_from) or len({place for place, _ in move.path}) > 1 or "motion" in marks
+        has_left = "moved" in marks or "motion" in marks
         return words | {
             "moving" if has_left else "unmoved",
             "non-stopped" if marks & {"started", "motion"} else "stopped",
