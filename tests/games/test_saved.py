@@ -2,7 +2,9 @@
 
 import io
 import json
+import re
 from pathlib import Path
+from random import Random
 
 import pytest
 
@@ -10,6 +12,8 @@ from hexspine.cli import games, playing
 from hexspine.cli.main import run
 from hexspine.core.errors import MalformedError
 from hexspine.play import saved, store
+from hexspine.play.players import RandomPlayer
+from hexspine.rule_sets import game as game_named
 from hexspine.web.seats import SeatView
 
 
@@ -185,3 +189,30 @@ def test_a_damaged_database_is_reported_and_kept(cli, home):
 )
 def test_flags_that_do_not_fit_are_refused(cli, line, says):
     assert says in cli(line, 2)
+
+
+def test_an_attack_is_offered_with_its_odds(cli, served):
+    cli("play lesson --seed 1 --port 0")
+    game, player, answers = served[0], RandomPlayer(Random(1)), []
+    while not any(answers):
+        order = player.choose(game.match.table).order
+        answers.append(SeatView(game, 0).menu(order)["order"]["answer"])
+        game.give(0, order)
+    assert answers[-1]["headline"] and json.loads(json.dumps(answers[-1]))["facts"]
+
+
+def test_where_a_scenarios_file_hides_a_gun_changes_nothing_that_the_other_seat_gets(cli, served):
+    text = (game_named("asl").scenarios / "gun-ambush.toml").read_text("utf-8")
+    got = []
+    for place in ("P6", "O6"):
+        Path("ambush.toml").write_text(
+            re.sub(r'("PaK 40").*', rf'\1, at = "{place}", hidden = true }},', text), "utf-8"
+        )
+        cli("play ambush.toml --links --seed 1 --port 0")
+        game, seen = served[-1], []
+        while game.match.table.actor == 0:
+            seen.append([SeatView(game, 1).view(), SeatView(game, 1).export()])
+            options = game.match.table.menu().options
+            game.give(0, (next(word for word in ("begin", "done") if word in options),))
+        got.append(json.dumps([seen, SeatView(game, 1).view(), SeatView(game, 1).export()]))
+    assert got[0] == got[1] and served[0].saved().position != served[1].saved().position
