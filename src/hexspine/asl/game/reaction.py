@@ -53,6 +53,16 @@ def _dares(table: AslTable, unit: Piece, vehicle: Piece) -> bool:
     return after.status != "pinned"
 
 
+def dares_enter(table: AslTable, unit: Piece, place: str) -> bool:
+    """The PAATC of a unit that goes at a hex, if it knows of a manned enemy AFV there."""
+    vehicles = [each for each in table.known(place, 1 - unit.side) if each.kind == "vehicle"]
+    afvs = [each for each in vehicles if "abandoned" not in each.marks and table.scenario.vehicle(each).is_armored]
+    if not afvs:
+        return True
+    concealment.reveal(table, [unit])
+    return unit.kind != "dummy" and _dares(table, unit, afvs[0])
+
+
 def _react(table: AslTable, bout: Bout) -> None:
     hunters, vehicle = [table.pieces[word] for word in bout.attackers], table.pieces[bout.targets[0]]
     concealment.reveal(table, hunters)

@@ -89,14 +89,14 @@ def _with_weapon(table: AslTable, unit: Piece, weapon: Piece) -> Offers:
         if _takers(table, weapon):
             yield f"pass {weapon.id}", more(f"Pass the {weapon.title} to another unit", _to_whom, weapon)
     elif not holder or (not holder.is_unbroken and holder.kind == "infantry" and footing.is_single_man(unit)):
-        if _can_take(table, unit, weapon):
-            label = f"Recover the {weapon.title}, on {_finds_on(unit)} or less"
+        if can_take(table, unit, weapon):
+            label = f"Recover the {weapon.title}, on {finds_on(unit)} or less"
             yield f"recover {weapon.id}", do(label, _recover, unit, weapon)
         else:
             yield Refusal(f"it cannot take the {weapon.title}: a SMC carries 2 PP, and a crew one Gun", "A4.42")
 
 
-def _can_take(table: AslTable, unit: Piece, weapon: Piece) -> bool:
+def can_take(table: AslTable, unit: Piece, weapon: Piece) -> bool:
     if weapon.kind == "gun":
         return unit.size == "crew" and all(held.kind != "gun" for held in table.held_by(unit))
     burden = footing.load(table, unit) + footing.portage(table, weapon) if footing.is_single_man(unit) else 0
@@ -105,7 +105,7 @@ def _can_take(table: AslTable, unit: Piece, weapon: Piece) -> bool:
 
 def _takers(table: AslTable, weapon: Piece) -> list[Piece]:
     stack = table.stack(weapon.place, weapon.side)
-    return [unit for unit in stack if unit.id != weapon.holder and is_free(unit) and _can_take(table, unit, weapon)]
+    return [unit for unit in stack if unit.id != weapon.holder and is_free(unit) and can_take(table, unit, weapon)]
 
 
 def _to_whom(table: AslTable, weapon: Piece) -> Menu:
@@ -113,7 +113,7 @@ def _to_whom(table: AslTable, weapon: Piece) -> Menu:
     return Menu(f"Who takes the {weapon.title}? It is the action of both.", options)
 
 
-def _hand(weapon: Piece, unit: Piece) -> None:
+def hand(weapon: Piece, unit: Piece) -> None:
     weapon.holder, weapon.marks = unit.id, weapon.marks - _SECRET | unit.marks & _SECRET
 
 
@@ -122,14 +122,14 @@ def _pass(table: AslTable, weapon: Piece, unit: Piece) -> None:
     if giver.is_secret != unit.is_secret:
         concealment.reveal(table, [giver, unit])
     act(table, [giver, unit], f"passes its {weapon.title} to the {unit.title} (A4.431)")
-    _hand(weapon, unit)
+    hand(weapon, unit)
 
 
-def _finds_on(unit: Piece) -> int:
+def finds_on(unit: Piece) -> int:
     return 5 - ("CX" in unit.marks)
 
 
-def _finds(dice: Dice, number: int) -> bool:
+def finds(dice: Dice, number: int) -> bool:
     dice.prompt("it is recovered on {} or less (A4.44)", number)
     is_found = dice.at_most(RECOVERY, number)
     dice.tell("{roll} against {}: {} (A4.44)", number, "recovered" if is_found else "not recovered")
@@ -138,8 +138,8 @@ def _finds(dice: Dice, number: int) -> bool:
 
 def _recover(table: AslTable, unit: Piece, weapon: Piece) -> None:
     only = act(table, [unit], f"tries to recover the {weapon.title}")
-    if table.roll(_finds, _finds_on(unit), only=only):
-        _hand(weapon, unit)
+    if table.roll(finds, finds_on(unit), only=only):
+        hand(weapon, unit)
 
 
 def _repair_odds(table: AslTable, unit: Piece, weapon: Piece, model: Gun) -> Answer:
@@ -177,11 +177,10 @@ def _repair_mount(table: AslTable, vehicle: Piece, name: str) -> None:
     fate = table.roll(repair, 1, "it is disabled for good", "D3.7", only=only)
     if fate == "working":
         vehicle.marks.discard(_MOUNTS[name])
+    elif fate == "destroyed" and name == "MA":
+        casualties.disable_main_armament(table, vehicle, only)
     elif fate == "destroyed":
         vehicle.marks.add(f"{name}-disabled")
-        if name == "MA" and table.scenario.vehicle(vehicle).towing is None:
-            vehicle.marks.add("recalled")
-            table.say("With its main armament disabled, it is Recalled (D3.7).", only=only)
 
 
 def _deploys_on(table: AslTable, squad: Piece, leader: Piece) -> int:
@@ -215,7 +214,7 @@ def _recombine(table: AslTable, half: Piece, twin: Piece, leader: Piece, squad: 
         concealment.reveal(table, [half, twin, leader])
     act(table, [half, twin, leader], f"Recombines with another, as a {squad} (A1.32)")
     for held in table.held_by(twin):
-        _hand(held, half)
+        hand(held, half)
     half.name, half.size = squad, "squad"
     half.marks |= twin.marks & {"CX"}
     table.remove(twin)
