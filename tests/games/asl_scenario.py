@@ -11,7 +11,12 @@ RUSSIANS = ({"pieces": "4-4-7", "at": "I1"},)
 def fields(germans=GERMANS, russians=RUSSIANS, russian_side=(), **changes):
     """A wood hides the Germans, who move first, from the Russians."""
     return {
-        **{"format": 1, "game": "asl", "title": "Test", "map": MAP, "date": "1943-07", "turns": 1},
+        "format": 1,
+        "game": "asl",
+        "title": "Test",
+        "map": MAP,
+        "date": "1943-07",
+        "turns": 1,
         "moves_first": "German",
         "side": [
             {"nation": "german", "edge": "west", "groups": list(germans)},

@@ -49,7 +49,7 @@ def read_scenario(fields: Mapping[str, Any], source: str, rules: RuleSet[Any] | 
     name = fold(next((str(value) for key, value in fields.items() if fold(key) == "game"), ""))
     if name not in GAMES or not game(name).scenario:
         raise MalformedError(
-            f"{source}: game: must be one of {', '.join(each for each in GAMES if game(each).scenario)}"
+            f"{source}: game: is required, and must be one of {', '.join(each for each in GAMES if game(each).scenario)}"
         )
     try:
         scenario: Scenario = load(game(name).scenario)(fields, rules or rule_set(name))

@@ -45,9 +45,15 @@ def _joined(given: Any) -> Any:
     return ", ".join(given) if isinstance(given, list) and all(isinstance(each, str) for each in given) else given
 
 
+def _named(given: Any) -> Any:
+    if isinstance(given, str) and not given.strip():
+        raise ValueError("is empty")
+    return " ".join(given.split()) if isinstance(given, str) else given
+
+
 Prose = Annotated[str, pydantic.Field(max_length=MAX_PROSE)]
 Listing = Annotated[Prose, BeforeValidator(_joined)]
-Name = Annotated[str, pydantic.Field(min_length=1, max_length=60), BeforeValidator(lambda given: str(given).strip())]
+Name = Annotated[str, pydantic.Field(max_length=60), BeforeValidator(_named)]
 Edge = Annotated[Literal["north", "east", "south", "west"], Spelled({name[0]: name for name in _FACING_AWAY})]
 Facing = Annotated[Literal["NE", "E", "SE", "SW", "W", "NW"], Spelled({"east": "E", "west": "W"})]
 Tables = tuple[dict[str, Any], ...]
