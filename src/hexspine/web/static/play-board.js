@@ -20,6 +20,7 @@ import { GROUNDS } from "./play-ground.js";
 /** From the top of a stack down. Anything else goes under these. */
 const STACKING = ["vehicle", "gun", "unknown", "squad", "half-squad", "crew", "leader", "weapon"];
 const TALLEST_FAN = 3 * STRIP;
+const TALLEST_STACK = 68;
 const TRAY = { columns: 4, across: SIZE + 13, down: SIZE + 22, scale: 1.2 };
 
 export class Board {
@@ -151,7 +152,11 @@ export class Board {
       const own = stack.filter((each) => each.side === side);
       return this.#pile(own, lights, [(column - (sides.length - 1) / 2) * (SIZE + 2), 0]);
     });
-    const scale = sides.length > 1 ? 1.5 / sides.length : stack.length > 2 ? 0.85 : 1;
+    const scale = Math.min(
+      1,
+      1.5 / sides.length,
+      TALLEST_STACK / (SIZE + Math.min(TALLEST_FAN, (stack.length - 1) * STRIP)),
+    );
     return this.#at(stack[0].point ?? [], scale, columns);
   }
 

@@ -110,7 +110,7 @@ export function badges(counters) {
   const marks = new Set(counters.flatMap((each) => each.marks).filter((mark) => !FACES.includes(mark)));
   const words = [...marks].map((mark) => {
     const word = mark.replace(/^(in|on) /, "").replace(/^(\w{3,}) .*/, "$1");
-    return word.length > 7 ? `${word.slice(0, 5)}.` : word;
+    return word.length > 8 ? `${word.slice(0, 4)}.` : word;
   });
   if (words.length > MOST_BADGES) words.splice(MOST_BADGES - 1, words.length, "…");
   return words.map((word, at) => {

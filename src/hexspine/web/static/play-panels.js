@@ -101,8 +101,10 @@ export function stepper(past, stepTo, exporter) {
  */
 export function optionButton(option, { scene, sides }, onclick) {
   const piece = scene.counters.find((each) => each.id === option.word);
-  const held = scene.counters.filter((each) => each.holder === option.word).map((each) => `with ${each.title}`);
-  const more = [...held, ...(piece?.marks ?? [])].filter((words) => !option.label.includes(words)).join(", ");
+  const held = scene.counters.filter((each) => each.holder === option.word).map((each) => each.title);
+  const more = [...(held.length ? [`with ${held.join(", ")}`] : []), ...(piece?.marks ?? [])]
+    .filter((words) => !option.label.includes(words))
+    .join(", ");
   const look = { type: "button", class: "button option", "data-key": option.word, "data-word": option.word };
   const label = h("span", {}, sentence(option.label), more && h("small", {}, more));
   return h("button", { ...look, onclick }, piece && counterIcon(piece, sides), label);
