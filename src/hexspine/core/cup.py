@@ -36,6 +36,7 @@ class Cup(Dice):
     def __init__(self, random: Random) -> None:
         self._random = random.random
         self._earlier: Faces = ()
+        self._again: Faces = ()
         self.faces: list[int] = []
         """Every die so far, in order."""
         self.rolls: list[tuple[Roll, Faces]] = []
@@ -56,14 +57,21 @@ class Cup(Dice):
             self._earlier = ()
             return faces
         random = self._random
-        faces = tuple([int(random() * sides) + 1 for sides in roll.faces])
-        self.faces += faces
+        if faces := self._again:
+            self._again = ()
+        else:
+            faces = tuple([int(random() * sides) + 1 for sides in roll.faces])
+            self.faces += faces
         self.rolls.append((roll, faces))
         return faces
 
     def replay(self, faces: Faces, rule: Callable[[Dice, *Args], R], *args: *Args) -> R:
         self._earlier = faces
         return rule(self, *args)
+
+    def give_again(self, faces: Faces) -> None:
+        """The next rule's first roll has been made already. Unlike one that is replayed, it counts as that rule's."""
+        self._again = faces
 
     def about(self, subject: int | str | None) -> None:
         self._subject = subject
@@ -89,7 +97,8 @@ class TellingCup(Cup):
         self._generator = random
 
     def run(self, rule: Callable[[Dice, *Args], R], args: tuple[*Args], subjects: Subjects, only: int | None) -> R:
-        dice = TypedDice(self.left, subjects, self._generator or (None if only is None else SystemRandom()))
+        again, self._again, start = self._again, (), len(self.faces)
+        dice = TypedDice(again + self.left, subjects, self._generator or (None if only is None else SystemRandom()))
         try:
             return rule(dice, *args)
         except OutOfDiceError:
@@ -102,3 +111,4 @@ class TellingCup(Cup):
                 self.faces += rolled.dice * rolled.is_new
                 text = f"{rolled.label}: {'; '.join(rolled.says)}" if rolled.says else rolled.label
                 self.lines.append(Line(text, "roll", only, rolled.dice))
+            del self.faces[start : start + len(again)]

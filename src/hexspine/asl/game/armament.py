@@ -16,6 +16,8 @@ SMALL_ARMS = frozenset({*MACHINE_GUNS, "FT"})
 MARKERS = frozenset({"prep-fire", "first-fire", "final-fire"})
 OTHER_USES = frozenset({"PF-check", "PF-spent", "serving"})
 """What counts as using a weapon, though none is held."""
+OTHER_USES = frozenset({"PF-check", "second-PF-check", "serving"})
+"""Each counts as the use of a weapon (C9.3, C13.31)."""
 
 _BARS = {
     "melee": Refusal("a unit in Melee cannot fire", "A11.15"),
@@ -67,7 +69,7 @@ def has_hands_for(table: AslTable, piece: Piece, beside: Sequence[Piece] = ()) -
     used = {held for held in table.held_by(unit) if "fired" in held.marks}
     used |= {each for each in (piece, *beside) if user_of(table, each) is unit}
     count = len(used | {unit} if "own-firepower" in unit.marks else used) + len(unit.marks & OTHER_USES)
-    return count <= max(1, unit.half_squads)
+    return count + len(unit.marks & OTHER_USES) <= max(1, unit.half_squads)
 
 
 def reach(table: AslTable, piece: Piece) -> Reach | Refusal:
@@ -126,7 +128,7 @@ def is_open_to_small_arms(table: AslTable, piece: Piece, is_flame: bool = False)
     return is_flame or not vehicle.is_armored or vehicle.open_topped or "CE" in piece.marks
 
 
-def _is_armed(table: AslTable, piece: Piece) -> bool:
+def is_armed(table: AslTable, piece: Piece) -> bool:
     if piece.is_secret or "abandoned" in piece.marks:
         return False
     return piece.kind == "infantry" or (piece.kind == "vehicle" and not table.scenario.vehicle(piece).unarmed)
@@ -139,7 +141,7 @@ def line_bar(table: AslTable, piece: Piece, most: int, place: str) -> Refusal | 
         return Refusal(f"{place} is at range {distance}, and this fire reaches {most}", "A7.22, A8.3-.4")
     if reach_of(table, start, place) is None:
         return Refusal(f"there is no line of sight from {start} to {place}", "A6.1")
-    if distance and any(_is_armed(table, enemy) for enemy in table.stack(start, 1 - piece.side)):
+    if distance and any(is_armed(table, enemy) for enemy in table.stack(start, 1 - piece.side)):
         return Refusal("with a Known enemy in its own hex, it cannot fire out of it", "A7.212")
     return None
 
@@ -177,7 +179,7 @@ def _sees_enemy_within(table: AslTable, piece: Piece, distance: int) -> bool:
     ranges = table.field.ranges[piece.place]
     return any(
         ranges[place] <= distance
-        and any(_is_armed(table, enemy) for enemy in stack)
+        and any(is_armed(table, enemy) for enemy in stack)
         and table.hindrance(piece.place, place) is not None
         for place, stack in table.stacks[1 - piece.side].items()
     )

@@ -127,6 +127,7 @@ def resolve(table: AslTable, attack: Attack, cause: str) -> Any:
 
     Afterward `table.cup.rolls` and `befallen` are those of the roll that was made against the first party.
     """
+    table.has_opened_fire = True
     first, *others = _parties(table, attack)
     table.has_opened_fire = True
     if is_blocked(table, attack):
@@ -136,6 +137,9 @@ def resolve(table: AslTable, attack: Attack, cause: str) -> Any:
     rule, (plan, _, setting) = ruling.trials[0].rule, ruling.trials[0].args
     later = _readings(table, attack, plan, others)
     _say_numbers(table, attack, ruling)
+    if table.move and table.move.rolled:
+        table.cup.give_again(table.move.rolled)
+        table.move.rolled = ()
     result = table.roll(rule, plan, _occupants(table, first), setting, subjects=_subjects(ruling, first))
     rolls, befallen = list(table.cup.rolls), table.cup.befallen
     _apply(table, attack, first, plan, result, cause)

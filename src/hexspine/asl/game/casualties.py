@@ -128,6 +128,13 @@ def vehicle_becomes(table: AslTable, piece: Piece, after: Condition, cause: str)
         piece.lose_acquisition()
 
 
+def disable_main_armament(table: AslTable, vehicle: Piece, only: int | None = None) -> None:
+    vehicle.marks.add("MA-disabled")
+    if table.scenario.vehicle(vehicle).towing is None:
+        vehicle.marks.add("recalled")
+        table.say("With its main armament disabled, it is Recalled (D3.7).", only=only)
+
+
 def _crew_climbs_out(table: AslTable, vehicle: Piece) -> Piece:
     crews = table.charts.units["crews"]
     name = min(crews.get(table.scenario.forces[vehicle.side].nation, crews["german"]))

@@ -36,6 +36,7 @@ from hexspine.core.table import Decision, Step
 
 _BARS = {
     "done": Refusal("it has had its move", "D2.1"),
+    "stays": Refusal("its gun turned in the Prep Fire Phase", "C3.22"),
     "prep-fire": Refusal("it fired in the Prep Fire Phase", "D2.1"),
     "TI": Refusal("it is Temporarily Immobilized", "A4.8"),
     "abandoned": Refusal("it has no crew", "D5.41"),

@@ -1,12 +1,13 @@
 """An attack by units, their weapons and their leaders: its question, and what it costs them (A7.5-.9, A8, A9)."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from hexspine.asl.fire.firers import HEAVY
 from hexspine.asl.fire.procedure import Volley, Volleyed, residual_left
 from hexspine.asl.fire.question import Fire
-from hexspine.asl.game import attacks, casualties, concealment, residual
+from hexspine.asl.game import attacks, casualties, concealment, duels, residual
 from hexspine.asl.game.armament import Reach, kind_of, reach, user_of
 from hexspine.asl.game.attacks import Attack
 from hexspine.asl.game.pieces import Burst, Piece
@@ -111,7 +112,45 @@ def fire(table: AslTable, group: Group, place: str) -> None:
 
 def _fire(table: AslTable, group: Group, place: str, lane: Piece | None) -> None:
     kinds = {piece: carries.kind for piece in group if isinstance(carries := reach(table, piece), Reach)}
+    was_secret = group[0].is_secret
     _declare(table, group, place, set(kinds.values()))
+    if table.move and any(mover.kind == "vehicle" for mover in table.movers()):
+        declared = DeclaredVolley(tuple(piece.id for piece in group), place, lane.id if lane else "")
+        duels.declare(table, declared, group[0], was_secret)
+    else:
+        _carry_out(table, group, place, lane, kinds)
+
+
+@dataclass(frozen=True)
+class DeclaredVolley(duels.Declared):
+    firers: tuple[str, ...]
+    place: str
+    lane: str
+
+    def _left(self, table: AslTable) -> tuple[Group, dict[Piece, str]]:
+        """Those whom a Gun Duel has left able to fire, with their leaders if each hex still has one."""
+        group = [piece for piece in map(table.pieces.get, self.firers) if piece]
+        kinds = {piece: carries.kind for piece in group if isinstance(carries := reach(table, piece), Reach)}
+        starts = {piece.place for piece in kinds}
+        leaders = [each for each in group if each.size == "leader" and each.status == "good order"]
+        leaders = [each for each in leaders if each.place in starts]
+        return tuple(
+            each for each in group if each in kinds or (each in leaders and len(leaders) == len(starts))
+        ), kinds
+
+    def attack(self, table: AslTable) -> Attack | None:
+        group, kinds = self._left(table)
+        return _attack(table, group, self.place) if kinds else None
+
+    def run(self, table: AslTable) -> None:
+        group, kinds = self._left(table)
+        if kinds:
+            _carry_out(table, group, self.place, table.pieces.get(self.lane), kinds)
+        else:
+            table.say(duels.VOID)
+
+
+def _carry_out(table: AslTable, group: Group, place: str, lane: Piece | None, kinds: dict[Piece, str]) -> None:
     seeing = tuple(piece for piece in group if table.hindrance(piece.place, place) is not None) or group
     if blind := sorted({piece.place for piece in group if piece not in seeing}):
         table.say(f"There is no line of sight from {', '.join(blind)}: that fire is spent, and the rest go on (A6.11).")

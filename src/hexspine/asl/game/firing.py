@@ -3,7 +3,7 @@
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
-from hexspine.asl.game import concealment, motion, reaction, shots, towing, volleys
+from hexspine.asl.game import charges, concealment, fieldworks, motion, reaction, shots, smoke, towing, volleys
 from hexspine.asl.game.orders import Offerings, piece_menu
 from hexspine.asl.game.table import AslTable
 from hexspine.core.menu import Menu, do
@@ -11,13 +11,14 @@ from hexspine.core.table import Decision, Step
 
 FIRE: Offerings = {
     "infantry": (volleys.offers, shots.offers),
-    "weapon": (volleys.offers, shots.offers),
+    "weapon": (volleys.offers, shots.offers, charges.throws),
     "gun": (shots.offers,),
     "vehicle": (shots.offers, volleys.offers),
 }
 
 
 def prep_fire(table: AslTable) -> Sequence[Step]:
+    smoke.disperse(table)
     return [FirePhase(table.attacker), EndOfPrepFire()]
 
 
@@ -39,10 +40,14 @@ def advancing_fire(table: AslTable) -> Sequence[Step]:
     for piece in table.of[table.attacker]:
         if "fired" in piece.marks:
             piece.marks.add("fired-earlier")
-    return [FirePhase(table.attacker)]
+    return [charges.ChargesGoOff(), FirePhase(table.attacker)]
 
 
-_IN_A_FIRE_PHASE: Offerings = {**FIRE, "gun": (*FIRE["gun"], towing.offers_to_limber)}
+_IN_A_FIRE_PHASE: Offerings = {
+    **FIRE,
+    "infantry": (*FIRE["infantry"], fieldworks.digging),
+    "gun": (*FIRE["gun"], towing.offers_to_limber),
+}
 _PROMPTS = {
     "PFPh": ("Prep Fire: choose who fires. Whoever does cannot move this turn.", "A3.2"),
     "DFPh": ("Final Fire: choose who fires.", "A8.4"),

@@ -61,10 +61,11 @@ MARKS = {
     "limbered": Mark("limbered"),
     "gun-fired": Mark("", "CCPh"),
     "gun-fired-now": Mark("", EACH_PHASE),
-    "gun-spent": Mark("", "CCPh"),
-    "gun-final": Mark("", "CCPh"),
     "turned": Mark("", EACH_PHASE),
+    "stays": Mark("turned in Prep Fire", "MPh"),
     "PF-check": Mark("", "CCPh"),
+    "second-PF-check": Mark("", "CCPh"),
+    "serving": Mark("", "CCPh"),
     "low-ammo": Mark("Low Ammo"),
     # Vehicles
     "CE": Mark("CE"),

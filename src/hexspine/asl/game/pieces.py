@@ -49,6 +49,8 @@ class Piece:
     acquired_on: str = ""
     """The unit that its acquisition follows. With none, it stays on the hex."""
     bore_sighted: str = ""
+    spotter: str = ""
+    """The unit that spots for a mortar (C9.3)."""
     directed: Words = field(default_factory=set)
     """Those whose fire a leader last directed."""
     riding_crew: tuple[str, str] | None = None
@@ -165,6 +167,10 @@ class Move:
     began_in: str = ""
     claimed: dict[str, float] = field(default_factory=dict)
     """By each piece of ordnance: how much of `spent` its shots so far have used up (C6.17)."""
+    fired_at: float = 0
+    """What it had spent when its main armament last fired (D3.3)."""
+    rolled: tuple[int, ...] = ()
+    """The DR that a Gun Duel has already made for the next attack."""
     duels: list[str] = field(default_factory=list)
     """The defenders that it has fought a Gun Duel with."""
     turret_to: int | None = None

@@ -8,6 +8,7 @@ from hexspine.asl.game import (
     close_combat,
     concealment,
     firing,
+    gunfire,
     melee,
     moving,
     rally,
@@ -64,6 +65,8 @@ class Phase(Step):
 class EndOfPhase(Step):
     def run(self, table: AslTable) -> None:
         coming_off, ends_turn = _COMING_OFF[table.phase], table.phase == "CCPh"
+        table.has_opened_fire = False
+        gunfire.review_acquisitions(table)
         table.bursts, table.has_opened_fire = [], False
         for piece in table.pieces.values():
             piece.marks -= coming_off

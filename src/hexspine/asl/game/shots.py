@@ -1,7 +1,205 @@
+"""The orders of ordnance: Guns, mortars, main armament and light anti-tank weapons."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+
+from hexspine.asl.game import attacks, concealment, duels, gunfire
+from hexspine.asl.game.aiming import (
+    Aim,
+    attack_of,
+    facing_of,
+    label_of,
+    shots_at,
+    shows_target,
+    why_not_turn,
+)
+from hexspine.asl.game.armament import unit_bar
+from hexspine.asl.game.gunners import crew_of, gun_of, has_hands_free, is_spent, why_not
 from hexspine.asl.game.orders import Offers
 from hexspine.asl.game.pieces import Piece
 from hexspine.asl.game.table import AslTable
+from hexspine.asl.game.targeting import is_first_fire
+from hexspine.asl.map.position import COMPASS
+from hexspine.asl.pieces.model import Gun
+from hexspine.core.answer import Answer
+from hexspine.core.errors import ForbiddenError, Refusal
+from hexspine.core.menu import Menu, Option, do, more, not_offered
+
+_PROMPTS = {"shoot": "Fire at which hex?", "shell": "Shell which hex?", "smoke": "Lay smoke in which hex?"}
+_PF_REACH = 3
 
 
 def offers(table: AslTable, piece: Piece) -> Offers:
-    yield from ()
+    gun = gun_of(table, piece)
+    if gun is None:
+        return
+    if piece.kind == "infantry":
+        ranges = table.field.ranges[piece.place]
+        if all(ranges[place] > _PF_REACH for place in _places(table, piece, "shoot")):
+            return
+    if refusal := why_not(table, piece):
+        yield refusal
+        return
+    aim, is_fire_phase = Aim(piece.id, ""), table.phase != "MPh"
+    if is_fire_phase and _may_turn(table, piece, gun):
+        yield "turn", more("Turn without firing, which ends its fire in this phase", _facings, piece, gun)
+    if refusal := _why_no_target(table, piece, gun, aim, "shoot"):
+        yield refusal
+    elif piece.kind == "infantry":
+        yield "panzerfaust", more("Try for a Panzerfaust", _hexes, piece, gun, aim, "shoot")
+    else:
+        label = "Fire again, at a risk of breakdown" if is_spent(piece) else "Fire"
+        yield "shoot", more(f"{label}: {gun.designation}, on the To Hit Table", _hexes, piece, gun, aim, "shoot")
+    has_smoke = "smoke" in gun.ammo or "WP" in gun.ammo
+    if (
+        is_fire_phase
+        and has_smoke
+        and not table.has_opened_fire
+        and not _why_no_target(table, piece, gun, aim, "smoke")
+    ):
+        yield "smoke", more("Fire smoke, which comes before all other fire", _hexes, piece, gun, aim, "smoke")
+    if is_fire_phase and not gun.is_light_anti_tank and not _why_no_target(table, piece, gun, aim, "shell"):
+        yield "shell", more("Shell a hex in which nobody is seen", _hexes, piece, gun, aim, "shell")
+    for word, label, helped in _with_help(table, piece, gun):
+        if not _why_no_target(table, piece, gun, helped, "shoot"):
+            yield word, more(label, _hexes, piece, gun, helped, "shoot")
+
+
+def _with_help(table: AslTable, piece: Piece, gun: Gun) -> Iterator[tuple[str, str, Aim]]:
+    """A leader may direct a support weapon (A7.531), and a mortar may have one spotter (C9.3)."""
+
+    def is_free(unit: Piece) -> bool:
+        is_serving = "serving" in unit.marks and "gun-fired" in piece.marks
+        return unit.is_good_order and not unit_bar(table, unit) and (is_serving or has_hands_free(table, unit))
+
+    if piece.kind == "weapon":
+        for unit in table.stack(piece.place, piece.side):
+            may_lead = unit.size == "leader" and unit.id != piece.holder and unit.status == "good order"
+            if may_lead and is_free(unit) and table.unit(unit).leadership < 0:
+                yield f"directed {unit.id}", f"Fire, directed by the {unit.name}", Aim(piece.id, "", leader=unit.id)
+    if gun.kind == "MTR" and piece.kind != "vehicle":
+        near = [unit for place in table.field.neighbors[piece.place] for unit in table.stack(place, piece.side)]
+        chosen = table.pieces.get(piece.spotter)
+        for unit in [chosen] if chosen and chosen in near and chosen.is_good_order else near:
+            if unit.kind == "infantry" and "moved" not in unit.marks and is_free(unit):
+                label = f"Fire, spotted by the {unit.title} in {unit.place}: +2, and ROF one lower"
+                yield f"spotted {unit.id}", label, Aim(piece.id, "", spotter=unit.id)
+
+
+def _places(table: AslTable, piece: Piece, verb: str, start: str = "") -> Iterable[str]:
+    """The hexes that are worth a closer look."""
+    side, field = piece.side, table.field
+    if is_first_fire(table, side):
+        return [table.move.place] if table.move else []
+    sees = field.ground if table.scenario.is_strict else field.sees[start or piece.place]
+    if verb == "shoot":
+        return sorted(place for place in table.stacks[1 - side] if place in sees and shows_target(table, side, place))
+    if verb == "smoke":
+        return sees
+    return (place for place in sees if not shows_target(table, side, place) and place not in table.stacks[side])
+
+
+def _targets(table: AslTable, piece: Piece, gun: Gun, aim: Aim, verb: str) -> Iterator[Aim | Refusal]:
+    """For each hex, its first shot, or else why there is none."""
+    for place in _places(table, piece, verb, table.pieces[aim.spotter].place if aim.spotter else ""):
+        yield _first(shots_at(table, piece, gun, aim._replace(place=place), verb == "smoke"))
+
+
+def _first(shots: Iterable[Aim | Refusal]) -> Aim | Refusal:
+    refusal = None
+    for shot in shots:
+        if isinstance(shot, Aim):
+            return shot
+        refusal = refusal or shot
+    return refusal or Refusal("it has nothing to fire at what is there", "C3.3")
+
+
+def _why_no_target(table: AslTable, piece: Piece, gun: Gun, aim: Aim, verb: str) -> Refusal | None:
+    if verb == "shell" and (gun.no_he or gun.millimeters < 20 or "HE" in piece.depleted or is_spent(piece)):
+        return Refusal("it has no HE to spare for an empty hex", "C3.33")
+    refusal = None
+    for tried, found in enumerate(_targets(table, piece, gun, aim, verb)):
+        if isinstance(found, Aim):
+            return None
+        refusal = refusal or found
+        if verb != "shoot" and tried and found.rule in _WHATEVER_THE_HEX:
+            break
+    return refusal or Refusal("it sees no enemy", "A6.1")
+
+
+_WHATEVER_THE_HEX = frozenset(
+    {"C2.8", "A4.41", "D.3", "C5.9", "D5.3", "C3.33", "C2.26, C8.91", "C8.5", "C8.9", "C5.6", "C10.24", "A7.212"}
+)
+"""The rules that bar a shot at any hex if they bar it at one."""
+
+
+def _hexes(table: AslTable, piece: Piece, gun: Gun, aim: Aim, verb: str) -> Menu:
+    options, ranges = {}, table.field.ranges[piece.place]
+    for found in _targets(table, piece, gun, aim, verb):
+        if isinstance(found, Aim):
+            label = f"{found.place}: range {ranges[found.place]}" + ", outside the Covered Arc" * (found.turns > 0)
+            options[found.place] = more(label, _rounds, piece, gun, aim._replace(place=found.place), verb)
+    return Menu(_PROMPTS[verb], options, partial(_why_not_there, table, piece, gun, aim, verb))
+
+
+def _why_not_there(table: AslTable, piece: Piece, gun: Gun, aim: Aim, verb: str, word: str) -> Option:
+    if word not in table.field.ground:
+        raise not_offered(word)
+    if table.move and is_first_fire(table, piece.side) and word != table.move.place:
+        raise ForbiddenError("Defensive First Fire is only at the unit that is moving", "A8.1")
+    found = _first(shots_at(table, piece, gun, aim._replace(place=word), verb == "smoke"))
+    if isinstance(found, Refusal):
+        raise ForbiddenError(*found)
+    reason = f"no enemy is seen in {word}" if verb == "shoot" else f"{word} is not empty"
+    raise ForbiddenError(reason, "C3.33")
+
+
+def _rounds(table: AslTable, piece: Piece, gun: Gun, aim: Aim, verb: str) -> Menu:
+    aims = [each for each in shots_at(table, piece, gun, aim, verb == "smoke") if isinstance(each, Aim)]
+    several = len({each.vehicle for each in aims} - {""}) > 1
+    options = {each.word(several): do(label_of(table, each), _shoot, each, odds=_odds) for each in aims}
+    return Menu(f"What does it fire at {aim.place}?", options)
+
+
+def _odds(table: AslTable, aim: Aim) -> Answer:
+    return attacks.odds(table, attack_of(table, aim))
+
+
+def _shoot(table: AslTable, aim: Aim) -> None:
+    piece = table.pieces[aim.firer]
+    was_secret = piece.is_secret
+    gunfire.show_for_firing(table, piece, table.pieces.get(aim.leader))
+    if table.cup.listening:
+        what = "tries for a Panzerfaust" if piece.kind == "infantry" else "fires"
+        table.say(f"{table.named([piece])} in {piece.place} {what} at {aim.place}: {label_of(table, aim)}.", "order")
+    if piece.kind != "infantry" or gunfire.finds_panzerfaust(table, aim):
+        duels.declare(table, duels.DeclaredShot(aim), piece, was_secret)
+
+
+def _may_turn(table: AslTable, piece: Piece, gun: Gun) -> bool:
+    """Only if it could still fire without Intensive Fire (C3.22)."""
+    if gun.is_support_weapon or gun.is_anti_aircraft_mg or "RFNM" in gun.marks or is_spent(piece):
+        return False
+    crew = crew_of(table, piece)
+    if piece.kind == "gun" and (crew.status == "pinned" or "moved" in crew.marks or "limbered" in piece.marks):
+        return False
+    return not why_not_turn(table, piece, gun)
+
+
+def _facings(table: AslTable, piece: Piece, gun: Gun) -> Menu:
+    now = facing_of(piece, gun)
+    options = {word: do(f"Face {word}", _turn, piece, gun, at) for at, word in enumerate(COMPASS) if at != now}
+    stays = " It will not be able to move in this turn." * (table.phase == "PFPh")
+    return Menu(f"It faces {COMPASS[now]}. Which way does it turn?{stays}", options)
+
+
+def _turn(table: AslTable, piece: Piece, gun: Gun, facing: int) -> None:
+    concealment.give_away(table, [piece])
+    line = f"{table.scenario.sides[piece.side]} {piece.title} in {piece.place} turns to face {COMPASS[facing]} (C3.22)."
+    table.say(line, "order", only=piece.side if piece.is_secret else None)
+    gunfire.face(piece, gun, facing)
+    if "gun-fired-now" not in piece.marks:
+        piece.lose_acquisition()
+    piece.marks.add("turned")
+    if table.phase == "PFPh":
+        crew_of(table, piece).marks.add("stays")

@@ -15,7 +15,7 @@ def disperse(table: AslTable) -> None:
     """As a side's Prep Fire Phase starts, its dispersed SMOKE goes, and the rest is dispersed (A24.4)."""
     left = []
     for smoke in table.smoke:
-        if smoke.side != table.attacker or not smoke.kind.removeprefix("dispersed ") in ("smoke", "WP"):
+        if smoke.side != table.attacker or smoke.kind.removeprefix("dispersed ") not in ("smoke", "WP"):
             left.append(smoke)
         elif smoke.kind.startswith("dispersed"):
             table.say(f"The {smoke.kind} in {smoke.place} is gone (A24.4).")

@@ -39,6 +39,8 @@ class AslTable(Table):
     """The attacker may still make his one Self-Rally of any MMC (A18.11)."""
     holds_fire: bool = False
     """The defender has said that he will not fire in this Movement Phase."""
+    has_opened_fire: bool = False
+    """Something other than SMOKE has been fired in this phase (C8.5)."""
     panzerfausts: tuple[int, int] = (0, 0)
     """How many each side has fired."""
     smoke: list[Smoke] = field(default_factory=list)
@@ -207,7 +209,7 @@ class AslTable(Table):
         for piece in list(seen.pieces.values()):
             if piece.side == side or self.result:
                 continue
-            piece.bore_sighted = ""
+            piece.bore_sighted = piece.spotter = ""
             piece.directed = set()
             if piece.is_secret or not piece.place:
                 del seen.pieces[piece.id]

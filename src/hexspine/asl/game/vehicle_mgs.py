@@ -1,12 +1,13 @@
 """A vehicle's bow, coaxial and anti-aircraft machine guns (D1.8, D3.5). Each fires once in a Player Turn."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from hexspine.asl.fire.fields import VEHICLE_MGS
 from hexspine.asl.fire.procedure import Volley, Volleyed, residual_left
 from hexspine.asl.fire.question import Fire
-from hexspine.asl.game import attacks, concealment, residual
+from hexspine.asl.game import attacks, concealment, duels, residual
 from hexspine.asl.game.armament import in_view, line_bar, unit_bar
 from hexspine.asl.game.attacks import Attack
 from hexspine.asl.game.orders import Offers
@@ -151,8 +152,32 @@ def _odds(table: AslTable, vehicle: Piece, place: str, way: Way) -> Answer:
 
 
 def _fire(table: AslTable, vehicle: Piece, place: str, way: Way) -> None:
+    was_secret = vehicle.is_secret
     concealment.give_away(table, [vehicle])
     table.say(f"{table.named([vehicle])} in {vehicle.place}: {listed(way.names)} at {place}.", "order")
+    duels.declare(table, DeclaredBurst(vehicle.id, place, way), vehicle, was_secret)
+
+
+@dataclass(frozen=True)
+class DeclaredBurst(duels.Declared):
+    vehicle: str
+    place: str
+    way: Way
+
+    def attack(self, table: AslTable) -> Attack | None:
+        vehicle = table.pieces[self.vehicle]
+        is_able = vehicle.kind == "vehicle" and _DAZED.isdisjoint(vehicle.marks)
+        is_able = is_able and set(self.way.names) <= set(ready(table, vehicle))
+        return _attack(table, vehicle, self.place, self.way) if is_able else None
+
+    def run(self, table: AslTable) -> None:
+        if self.attack(table):
+            _carry_out(table, table.pieces[self.vehicle], self.place, self.way)
+        else:
+            table.say(duels.VOID)
+
+
+def _carry_out(table: AslTable, vehicle: Piece, place: str, way: Way) -> None:
     attack = attacks.traced(table, _attack(table, vehicle, place, way))
     volley: Volley = attacks.ruled(table, attack).ruling.trials[0].args[0]
     vehicle.marks |= {"fired", *(f"{name}-fired" for name in way.names)}
@@ -160,6 +185,8 @@ def _fire(table: AslTable, vehicle: Piece, place: str, way: Way) -> None:
         vehicle.facing, vehicle.turret = (vehicle.facing + way.hull) % 6, (vehicle.turret + way.hull + way.turret) % 6
         vehicle.lose_acquisition()
         vehicle.marks.add("turned")
+    elif "CMG" in way.names and place != vehicle.acquired_at:
+        vehicle.lose_acquisition()
     if not table.scenario.gun(vehicle) or _is_main_armament(table, vehicle):
         vehicle.marks |= {volley.trigger.marker, "gun-spent"}
     if table.phase != "MPh":

@@ -1,0 +1,125 @@
+"""Ordnance in a game."""
+
+import pytest
+
+from tests.games import suite
+from tests.games.asl_table import Game, Position
+
+MISS = (5, 6)
+CREW = "2-2-8"
+PAK = f"{CREW}, PaK 38 +E +emplaced"
+
+
+def test_the_conditional_rof_example_of_c2_5():
+    game = Game({"E5": f"{CREW}, PaK 38 +W"}, {"M5": "4-4-7", "E9": "4-4-7"}, phase="PFPh")
+    game.give("a.02", "shoot", "E9", "HE infantry", dice=(2, 6))
+    assert "colored 2 keeps ROF 2" in game.told() and game["a.02"].facing == 3
+    game.give("a.02", "shoot", "E9", "HE infantry", dice=(3, 6, *MISS))
+    assert "colored 3 keeps ROF 3" in game.told() and game["a.02"].acquired == 2
+    game.give("a.02", "shoot", "M5", "HE infantry", dice=(3, 6))
+    assert "colored 3 loses ROF 2" in game.told() and "prep-fire" in game["a.02"].marks
+    assert (game["a.02"].acquired, game["a.02"].acquired_at) == (1, "M5")
+    game.give("a.02", "shoot", "M5", "HE infantry", dice=(3, 6))
+    assert "Case F" in game.told() and "intensive-fire" in game["a.02"].marks
+
+
+def duel(gun=""):
+    """An armored car comes out from behind woods, into the sight of a Gun that must turn in woods of its own."""
+    board = 'woods = "G5 E4 E3"'
+    game = Game({"D3": "PzKpfw IIIJ +SE +CE +motion"}, {"G5": f"{CREW}{gun}, ZIS-2 +SW +emplaced"}, "MPh", board=board)
+    game["a.01"].turret = 1
+    game.give("a.01", "move", "D4")
+    return game
+
+
+def test_the_gun_duel_example_of_c2_2401():
+    game = duel()
+    game.give("b.02", "shoot", "D4", "AP")
+    assert "+6 against +6" in game.table.menu().options["duel HE infantry"].label
+    game.give("duel HE infantry", dice=(5, 6, 2, 1, 1, 3))
+    assert "the defender fires first" in game.told() and "void" in game.told()
+    assert game["a.01"].kind == "wreck" and game["b.02"].facing == 4
+
+
+def test_there_is_no_gun_duel_against_a_concealed_gun():
+    game = duel(" +concealed")
+    game.give("b.02", "shoot", "D4", "AP", dice=(4, 6))
+    assert "Duel" not in game.told() and game["b.02"].is_secret
+
+
+def test_a_gun_has_one_shot_for_each_mf():
+    game = Game({"E5": PAK, "E6": "4-6-7"}, {"K5": "4-4-7"}, "MPh", attacker=1)
+    game.give("b.01", "move", "J5")
+    game.give("a.02", "shoot", "J5", "HE area", dice=MISS)
+    assert game.refusal("a.02").rule == "C6.17" and "first-fire" in game["a.02"].marks
+
+
+def test_acquisition_follows_a_target_while_it_is_in_sight():
+    game = Game({"E5": PAK}, {"K5": "4-4-7"}, "PFPh", board='woods = "L5 L4"')
+    game.give("a.02", "shoot", "K5", "HE infantry", dice=(3, 6))
+    for place, acquired in (("K6", "K6"), ("M5", "K6"), ("K5", "K6")):
+        game.table.put(game["b.01"], place)
+        assert game["a.02"].acquired_at == acquired
+
+
+@pytest.mark.parametrize(("colored", "is_secret"), [(4, True), (5, False)])
+def test_a_hidden_gun_is_seen_by_its_colored_die(colored, is_secret):
+    game = Game({"E5": f"{CREW} +hidden, PaK 38 +E +emplaced"}, {"K5": "4-4-7"}, "PFPh")
+    game.give("a.02", "shoot", "K5", "HE infantry", dice=(colored, 6))
+    assert game["a.02"].is_secret == is_secret and "hidden" not in game["a.02"].marks
+
+
+def test_a_round_that_is_not_there_is_no_shot():
+    game = Game({"E5": PAK}, {"K5": "T-34 M43"}, "PFPh")
+    game.give("a.02", "shoot", "K5", "APCR", dice=(4, 4))
+    assert "fired" not in game["a.02"].marks and "APCR" not in game.options("a.02", "shoot", "K5")
+
+
+def test_smoke_comes_first_and_is_at_full_strength_in_prep_fire():
+    game = Game({"E5": "PzKpfw IVH +E", "E6": "PzKpfw IVH +E", "E7": "PzKpfw IVH +E"}, {"K5": "4-4-7"}, "PFPh")
+    game.give("a.01", "smoke", "J5", "smoke", dice=(2, 3))
+    assert game.table.smoke == [("J5", 3, "smoke", 0)] and "smoke" in game.options("a.02")
+    game.give("a.02", "shoot", "K5", "HE infantry", dice=MISS)
+    assert "smoke" not in game.options("a.03")
+
+
+def test_a_panzerfaust_needs_its_check_and_is_counted():
+    game = Game({"E5": "4-6-7"}, {"F5": "T-34 M43, 4-4-7"}, "PFPh", date="1943-11")
+    game.give("a.01", "panzerfaust", "F5", "HEAT", dice=(3, *MISS))
+    assert game.table.panzerfausts == (1, 0) and "panzerfaust" not in game.options("a.01")
+
+
+def test_a_gun_that_turns_in_prep_fire_does_not_fire_in_it():
+    game = Game({"E5": PAK, "E6": "4-6-7"}, {"K5": "4-4-7"}, "PFPh")
+    game.give("a.02", "turn", "SE")
+    assert game["a.02"].facing == 2 and game.refusal("a.02").rule == "C3.22"
+
+
+def crowded(is_strict=False):
+    germans = {
+        "D4": f"{CREW} +hidden, PaK 38 +E +emplaced",
+        "E6": "4-6-7, PSK, 9-1",
+        "D7": "2-4-7, 5cm leGrW",
+        "C5": f"{CREW}, FlaK 30 +E",
+        "E3": "PzKpfw IVH +E +CE",
+        "E8": "StuG IIIG +E",
+        "F2": "SPW 251/1 +E +CE",
+    }
+    russians = {
+        "H4": "T-34 M43 +W",
+        "H6": "M5A1 +W +CE, 4-4-7",
+        "G6": "4-4-7 +concealed, Russian ATR",
+        "I5": f"{CREW}, 82mm BM obr. 37 +W",
+        "I7": f"{CREW}, ZIS-2 +W, 4-4-7, LMG",
+        "I3": "ZIS-5 +W",
+    }
+    board = 'woods = "D4 F5 G3 I7"\n"stone building" = "E6"'
+    position = Position(germans, russians, board=board, turns=2, sans=(3, 3), date="1944-07")
+    position.is_strict = is_strict
+    return position
+
+
+@pytest.mark.parametrize("is_strict", [False, True])
+def test_random_play_among_guns(is_strict):
+    table, record = suite.play_checked(crowded(is_strict), 1, odds_every=40)
+    assert table.result and any("To Hit" in line.text for line in record)
