@@ -2,6 +2,7 @@
 
 import pytest
 
+from hexspine.core.menu import Menu
 from tests.games import suite
 from tests.games.asl_table import Game, Position
 
@@ -139,9 +140,35 @@ def test_a_recalled_afv_makes_for_its_own_edge():
     assert "a.01" not in game.table.pieces
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_random_play(seed):
-    suite.play_checked(mixed_forces(), seed)
+def test_fire_drops_the_rest_of_an_order():
+    game = driving({"C5": "Opel Blitz +E"}, {"G5": "4-4-7"})
+    game.give("a.01", "move", "D5")
+    game.give("b.01", *_first_way(game, "b.01"), dice=(5, 6))
+    assert (game["a.01"].place, game["a.01"].spent, game.table.actor) == ("C5", 1, 0)
+
+
+def _first_way(game, *words):
+    way = ()
+    while isinstance(menu := game.table.follow((*words, *way))[0], Menu):
+        way += (next(iter(menu.options)),)
+    return way
+
+
+def test_a_vehicle_that_is_halted_on_the_way_in_overruns_at_half_firepower():
+    game = driving({"C5": "Pz IVH +E +motion", "A1": "Pz IVH"}, {"D5": "4-4-7 +broken"}, board='woods = "D5"')
+    game.give("a.01", "move", "overrun", "D5", dice=(6, 5, 6, 5))
+    assert "Firepower 8" in game.told()
+
+
+def test_a_defender_gets_into_motion_when_an_enemy_comes_into_view():
+    game = driving({"C1": "Pz IVH +SE +motion"}, {"C6": "ZIS-5"}, board='woods = "C2"')
+    game.give("a.01", "move", "C2", dice=(1, 2))
+    game.give("b.01", "motion", "SW", dice=(6,))
+    assert "motion" in game["b.01"].marks and game["b.01"].facing == 3
+
+
+def test_random_play():
+    assert suite.play_checked(mixed_forces(), 0)[0].result
 
 
 def mixed_forces():

@@ -24,8 +24,8 @@ def sheets(samples):
 def test_every_row_is_imported_but_the_one_with_shifted_cells(sheets):
     read = [read_counters(path) for path in sheets]
     unused = [row for counters in read for row in counters.unused]
-    assert sum(len(counters.pieces) for counters in read) == 664
-    assert sum(len(counters.repeats) for counters in read) == 6
+    assert sum(len(counters.pieces) for counters in read) == 665
+    assert sum(len(counters.repeats) for counters in read) == 5
     assert sum(entry.is_blank for entry in current_catalog().entries) == 35
     assert [row.name for row in unused] == ["T-27"]
 

@@ -264,7 +264,7 @@ def _end(table: AslTable, piece: Piece, in_motion: bool) -> None:
     if not in_motion:
         piece.marks -= bog.UNDER_WAY
     if has_acted and (points := going.left(table, piece)) > 0:
-        pay(table, piece, points, f"{act} in {piece.place}", "D2.4" if in_motion else "D2.1")
+        pay(table, piece, points, f"{act} in {piece.place}, where the rest is spent", "D2.4" if in_motion else "D2.1")
     else:
         report(table, piece, f"{act} in {piece.place}")
 

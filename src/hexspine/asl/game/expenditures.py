@@ -99,7 +99,6 @@ def entry_for(table: AslTable, piece: Piece, place: str, way: Way) -> Entry:
 def _enter(table: AslTable, piece: Piece, place: str, way: Way, kind: Kind) -> None:
     move = table.move
     assert move
-    mines.tread(table, piece.side)
     for each in mines.fortifications(table, place):
         if each.name == "wire":
             mines.uncover(table, each)
@@ -112,7 +111,7 @@ def _enter(table: AslTable, piece: Piece, place: str, way: Way, kind: Kind) -> N
         pay(table, piece, cost, f"bogs in {piece.place}, on its way to {place}", "D8.2", kind)
         return
     piece.marks.add("moved")
-    move.by_road, move.hexes = entry.by_road, move.hexes + 1
+    move.by_road = entry.by_road
     if way == "overrun":
         overrun.declare(table, piece, place, piece.place)
     act = f"{'makes a Minimum Move into' if is_minimum else 'enters'} {place} ({entry.what})"
@@ -121,7 +120,7 @@ def _enter(table: AslTable, piece: Piece, place: str, way: Way, kind: Kind) -> N
         table.say("Rubble and cellars under an AFV are not covered: the building stands (B23.41).")
     bog.passes(table, piece, entry.bog)
     overrun.meet_occupants(table, piece)
-    table.then(mines.MinesAttack())
+    mines.on_entering(table)
 
 
 @dataclass(frozen=True)
@@ -156,5 +155,5 @@ class Route(Step):
         elif hexspines:
             table.then(rest)
             _turn(table, piece, 1 if hexspines > 0 else -1, kind)
-        elif self.place and not mines.hold_back(table):
+        elif self.place and not mines.on_leaving(table):
             _enter(table, piece, self.place, self.way, kind)

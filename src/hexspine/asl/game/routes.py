@@ -146,7 +146,7 @@ class DriveOff(Step):
     vehicle: str
 
     def run(self, table: AslTable) -> None:
-        if "started" in (piece := table.pieces[self.vehicle]).marks and not mines.hold_back(table):
+        if "started" in (piece := table.pieces[self.vehicle]).marks and not mines.on_leaving(table):
             victory.exit(table, piece)
 
 

@@ -47,8 +47,6 @@ class AslTable(Table):
     snipers: list[Sniper] = field(default_factory=lambda: [Sniper(), Sniper()])
     residual: dict[str, float] = field(default_factory=dict)
     bursts: list[Burst] = field(default_factory=list)
-    has_opened_fire: bool = False
-    """In this phase, so it is too late for smoke (C8.5)."""
     control: list[int | None] = field(default_factory=list)
     """Of each objective, as far as both sides know."""
     true_control: list[int | None] = field(default_factory=list)
