@@ -89,9 +89,9 @@ def after_spending(table: AslTable) -> None:
         give_away(table, table.movers())
 
 
-def after_advancing(table: AslTable, piece: Piece) -> None:
-    if not conceals(table, piece.place):
-        give_away(table, [piece])
+def after_advancing(table: AslTable, pieces: Iterable[Piece], place: str) -> None:
+    if not conceals(table, place):
+        give_away(table, pieces)
 
 
 def offers_to_show(table: AslTable, piece: Piece) -> Offers:

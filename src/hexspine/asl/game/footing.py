@@ -3,8 +3,7 @@
 `crossings(table, place)` has the cost of each hex next to a place, and `barred(table, start, end)` why one has none.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
-from math import ceil
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from hexspine.asl.game.pieces import Piece
@@ -15,7 +14,6 @@ from hexspine.core.errors import Refusal
 ALL = 99
 """The cost of a hex that takes all of a unit's MF."""
 MOST_MF = 8
-MOST_SQUADS = 3
 MOST_PP_FOR_ONE_MAN = 2
 _PLOWED = ("04", "05")
 
@@ -33,13 +31,19 @@ class Crossing(NamedTuple):
     hexside: str = ""
 
 
-def crossings(table: AslTable, place: str) -> Mapping[str, Crossing]:
-    """By each hex that infantry can enter from here, with any smoke counted. Units make no difference."""
+def bare_crossings(table: AslTable, place: str) -> Mapping[str, Crossing]:
+    """By each hex that infantry can enter from here. Units and smoke make no difference."""
     kept, key = table.scenario.kept, ("crossings", place)
     found: Mapping[str, Crossing] | None = kept.get(key)
     if found is None:
         near = enumerate(table.field.neighbors[place])
         found = kept[key] = {end: _cross(table, place, at) for at, end in near if end and not barred(table, place, end)}
+    return found
+
+
+def crossings(table: AslTable, place: str) -> Mapping[str, Crossing]:
+    """The same, with any smoke counted (A24.7)."""
+    found = bare_crossings(table, place)
     if not table.smoke:
         return found
     smoky = {smoke.place for smoke in table.smoke}
@@ -71,7 +75,7 @@ def barred(table: AslTable, start: str, end: str) -> Refusal | None:
 
 def _cross(table: AslTable, start: str, side: int) -> Crossing:
     here, there = table.field.ground[start], table.field.ground[table.field.neighbors[start][side]]
-    cost, what = _terrain(table, there)
+    cost, what = terrain_cost(table, there)
     rise = there.level - here.level
     climb, between = 1 + (rise > 0), max(0, abs(rise) - 1)
     slope = ", uphill" if rise > 0 else ", steeply down" * bool(between)
@@ -84,7 +88,7 @@ def _cross(table: AslTable, start: str, side: int) -> Crossing:
     return Crossing(total, what + slope + f", over a {hexside}" * bool(hexside), climb=climb, hexside=hexside)
 
 
-def _terrain(table: AslTable, ground: Ground) -> tuple[float, str]:
+def terrain_cost(table: AslTable, ground: Ground) -> tuple[float, str]:
     """Two terrains in one hex add up (A2.4)."""
     costs, terrain = table.charts.terrain["infantry_mf"], ground.terrain
     if terrain == "marsh":
@@ -128,7 +132,7 @@ def capacity(unit: Piece, is_cx: bool = False) -> int:
 def allowances(table: AslTable, units: Sequence[Piece], double_time: int = 0) -> list[int]:
     """The MF of each of some units that move together, after portage and without the road bonus.
 
-    `double_time` is what Double Time adds, 1 or 2. A Dummy moves as a squad does.
+    `double_time` is what Double Time adds, 1 or 2. A Dummy may pass for a squad with a leader (A12.11).
     """
     is_led = any(unit.size == "leader" and unit.status == "good order" for unit in units)
     spare = [capacity(unit, bool(double_time)) - max(load(table, unit), unit.carried) for unit in units]
@@ -144,15 +148,7 @@ def _allotment(table: AslTable, unit: Piece, is_led: bool, double_time: int) -> 
         return 3
     if unit.status == "berserk":
         return MOST_MF
-    if is_single_man(unit):
+    if is_single_man(unit) or unit.kind == "dummy":
         return 6 + double_time
-    grade = table.counter(unit).grade if unit.kind == "infantry" else ""
+    grade = table.counter(unit).grade
     return 4 - (grade == "conscript" or (grade == "green" and not is_led)) + 2 * is_led + double_time
-
-
-def excess(pieces: Iterable[Piece]) -> int:
-    """By how many squads one side's pieces overstack a hex (A5.1, A5.5)."""
-    pieces = list(pieces)
-    gunners = [piece.holder for piece in pieces if piece.kind == "gun"]
-    halves = sum(2 if piece.half_squads and piece.id in gunners else piece.half_squads for piece in pieces)
-    return max(0, ceil((halves + sum(map(is_single_man, pieces)) // 5) / 2) - MOST_SQUADS)

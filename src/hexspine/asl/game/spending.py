@@ -1,6 +1,6 @@
 """What follows each expenditure of MF or MP: lost concealment, Residual FP, and the defender's fire (A8.1)."""
 
-from hexspine.asl.game import concealment, residual
+from hexspine.asl.game import concealment, footing, residual
 from hexspine.asl.game.firing import FirstFire
 from hexspine.asl.game.pieces import Move, Piece
 from hexspine.asl.game.table import AslTable
@@ -37,4 +37,18 @@ def spend(table: AslTable, cost: float, place: str = "") -> None:
     move.spent += cost
     move.spent_here += cost
     concealment.after_spending(table)
+    alarm(table, movers)
     table.then(residual.ResidualAttack(), FirstFire(table.defender))
+
+
+def alarm(table: AslTable, units: list[Piece]) -> None:
+    """Broken enemies come under DM when Known units of one hex are next to them (A10.62)."""
+    known = next((unit for unit in units if not unit.is_secret and unit.kind != "dummy" and unit.is_unbroken), None)
+    if known is None:
+        return
+    enemies = table.stacks[1 - known.side]
+    for place in (known.place, *footing.bare_crossings(table, known.place)):
+        for piece in enemies.get(place, ()):
+            if piece.kind == "infantry" and not piece.is_unbroken and "DM" not in piece.marks:
+                piece.marks.add("DM")
+                table.say(f"The broken {piece.title} in {place} comes under DM (A10.62).")

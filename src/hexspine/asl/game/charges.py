@@ -1,0 +1,103 @@
+"""Demolition charges, which go off when thrown, or in the Advancing Fire Phase once placed (A23)."""
+
+from dataclasses import dataclass
+
+from hexspine.asl.fire.question import Fire
+from hexspine.asl.game import attacks, concealment, footing, mines
+from hexspine.asl.game.attacks import Attack
+from hexspine.asl.game.orders import Offers
+from hexspine.asl.game.pieces import Piece
+from hexspine.asl.game.table import AslTable
+from hexspine.asl.game.targeting import is_first_fire
+from hexspine.asl.rolls import IFT
+from hexspine.core.answer import Answer
+from hexspine.core.errors import Refusal
+from hexspine.core.menu import Menu, do, more
+from hexspine.core.table import Step
+
+CLEARS_WIRE = 5
+_BARS_A_THROW = frozenset({"TI", "wire", "melee", "prep-fire", "first-fire", "final-fire", "bounding-fire"})
+_MARKERS = {"PFPh": "prep-fire", "MPh": "first-fire", "DFPh": "final-fire", "AFPh": "bounding-fire"}
+
+
+def has_enemy(table: AslTable, side: int, place: str) -> bool:
+    known = table.known(place, 1 - side)
+    return table.shows_concealed(place, 1 - side) or any(each.kind in ("infantry", "vehicle", "gun") for each in known)
+
+
+def blast(table: AslTable, user: Piece, weapon: str, start: str, place: str) -> Attack:
+    """`user` has the marks of whoever used it. It strikes both sides."""
+    everyone = [*table.stack(place, 1 - user.side), *table.stack(place, user.side)]
+    fields = {"weapon": weapon, "firer": frozenset(user.marks & {"CX"})}
+    return Attack(Fire, user.side, (start,), place, fields, None if is_first_fire(table, user.side) else everyone)
+
+
+def _original(table: AslTable) -> int:
+    """The IFT DR of the attack just made, or 0 if it had none."""
+    return next((sum(faces) for roll, faces in table.cup.rolls if roll == IFT), 0)
+
+
+def mark_user(unit: Piece, phase: str) -> None:
+    """A squad keeps its own firepower (A7.35)."""
+    unit.marks |= {"fired"} if unit.size == "squad" else {"fired", _MARKERS[phase]}
+
+
+@dataclass(frozen=True)
+class ChargesGoOff(Step):
+    """One after another, as the Advancing Fire Phase starts (A23.4)."""
+
+    def run(self, table: AslTable) -> None:
+        charge = next((piece for piece in table.of[table.attacker] if piece.placed_from), None)
+        if charge is None:
+            return
+        table.then(self)
+        table.remove(charge)
+        table.say(f"The DC in {charge.place} is set off (A23.4).", "order")
+        attack = blast(table, charge, "DC", charge.placed_from, charge.place)
+        attacks.resolve(table, attack._replace(starts=() if attacks.is_blocked(table, attack) else attack.starts), "DC")
+        for wire in mines.fortifications(table, charge.place):
+            if wire.name == "wire" and 0 < _original(table) <= CLEARS_WIRE:
+                table.say(f"It clears the wire in {wire.place} (B26.51).")
+                table.remove(wire)
+                for piece in (*table.stack(wire.place, 0), *table.stack(wire.place, 1)):
+                    piece.marks.discard("wire")
+
+
+def throws(table: AslTable, charge: Piece) -> Offers:
+    if charge.name != "DC" or not charge.holder:
+        return
+    unit, ground = table.pieces[charge.holder], table.field.ground
+    if unit.status not in ("good order", "berserk") or unit.marks & _BARS_A_THROW:
+        yield Refusal("a DC is thrown by an unpinned, unbroken unit that has not fired and is not on wire", "A23.6")
+        return
+    mover = table.move.place if table.move else None
+    options = {
+        place: do(f"At {place}", _throw, charge, place, odds=_odds_of_throw)
+        for place in footing.bare_crossings(table, unit.place)
+        if mover in (None, place) and ground[place].level <= ground[unit.place].level
+        if has_enemy(table, unit.side, place) and table.hindrance(unit.place, place) is not None
+    }
+    if options:
+        menu = Menu("Throw the DC where? It attacks that hex at +2, and the thrower's own at +3.", options)
+        yield "throw", more("Throw the DC into the next hex", lambda _: menu)
+    else:
+        yield Refusal("a DC is thrown at an enemy in the next hex, and not uphill", "A23.6")
+
+
+def _odds_of_throw(table: AslTable, charge: Piece, place: str) -> Answer:
+    return attacks.odds(table, blast(table, table.pieces[charge.holder], "thrown DC", charge.place, place))
+
+
+def _throw(table: AslTable, charge: Piece, place: str) -> None:
+    unit, here = table.pieces[charge.holder], charge.place
+    concealment.reveal(table, [unit])
+    table.say(f"{table.named([unit])} in {here}: throws a DC into {place} (A23.6).", "order")
+    table.remove(charge)
+    mark_user(unit, table.phase)
+    attack = blast(table, unit, "thrown DC", here, place)
+    dud = attacks.ruled(table, attack).ruling.numbers["breakdown"].total
+    attacks.resolve(table, attack, "DC")
+    if _original(table) < dud and table.field.ground[here].level - table.field.ground[place].level < 2:
+        drm = 3 + (table.phase == "AFPh" and "opportunity" not in unit.marks)
+        table.say(f"The blast reaches the thrower's own hex, {here}, with a DRM of +{drm} (A23.6).")
+        attacks.attack_with(table, 1 - unit.side, here, list(table.stack(here, unit.side)), "DC", weapon="DC", drm=drm)

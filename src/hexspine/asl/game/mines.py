@@ -1,0 +1,78 @@
+"""Minefields, which attack whoever enters or leaves their hex, friend or foe (B28)."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from hexspine.asl.game import attacks
+from hexspine.asl.game.pieces import Piece
+from hexspine.asl.game.table import AslTable
+from hexspine.core.table import Step
+
+MINES = ("A-P mines", "A-T mines")
+
+
+def fortifications(table: AslTable, place: str) -> list[Piece]:
+    """Those of both sides in a hex, hidden or not."""
+    return [piece for side in (0, 1) for piece in table.stack(place, side) if piece.kind == "fortification"]
+
+
+def uncover(table: AslTable, fortification: Piece) -> None:
+    if fortification.is_secret:
+        fortification.marks -= {"hidden", "concealed"}
+        table.cup.revealed = True
+        table.say(f"Found in {fortification.place}: {fortification.name} (A12.33).")
+
+
+def tread(table: AslTable, side: int) -> None:
+    """A side enters a hex. That it met nothing hidden there is news too, so it cannot be taken back."""
+    if not table.cup.revealed and any("hidden" in piece.marks for piece in table.of[1 - side]):
+        table.cup.revealed = True
+
+
+def attack(table: AslTable, pieces: Sequence[Piece]) -> bool:
+    """Any mines in their hex attack pieces that enter or leave it together (B28.41, B28.5). Whether some did."""
+    has_attacked = False
+    for field in fortifications(table, pieces[0].place) if pieces else ():
+        kinds = ("vehicle",) if field.name == "A-T mines" else ("vehicle", "infantry", "dummy")
+        if field.name in MINES and (hit := [each for each in pieces if each.kind in kinds and each.id in table.pieces]):
+            uncover(table, field)
+            table.say(f"The {field.name} in {field.place} attack the {table.named(hit)} (B28.4).")
+            fields = {"weapon": field.name, "firepower": field.strength}
+            attacks.attack_with(table, 1 - hit[0].side, field.place, hit, field.name, **fields)
+            has_attacked = True
+    return has_attacked
+
+
+def on_leaving(table: AslTable) -> bool:
+    """The movers set out from a hex. Whoever its mines stop stays in it; returns whether that is all of them."""
+    if not attack(table, table.movers()):
+        return False
+    units = [piece for piece in table.movers() if not piece.holder]
+    stopped = [piece for piece in units if _is_stopped(piece)]
+    if len(stopped) == len(units):
+        return True
+    for piece in stopped:
+        for each in (piece, *table.held_by(piece)):
+            each.marks.discard("moving")
+    return False
+
+
+def _is_stopped(piece: Piece) -> bool:
+    if piece.kind == "vehicle":
+        return not piece.marks.isdisjoint(("immobilized", "abandoned", "stunned", "shocked"))
+    return piece.status in ("pinned", "broken")
+
+
+def on_entering(table: AslTable) -> None:
+    """Straight after the movers have paid to enter a hex. Its mines attack before the defender fires."""
+    tread(table, table.attacker)
+    if table.move and fortifications(table, table.move.place):
+        table.then(MinesAttack())
+
+
+@dataclass(frozen=True)
+class MinesAttack(Step):
+    """On the movers, who have just entered a hex."""
+
+    def run(self, table: AslTable) -> None:
+        attack(table, table.movers())

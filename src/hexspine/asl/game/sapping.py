@@ -1,0 +1,62 @@
+"""Placing a demolition charge in the Movement Phase (A23.3)."""
+
+from dataclasses import dataclass
+
+from hexspine.asl.game import attacks, charges, concealment, footing, mines, reaction, spending
+from hexspine.asl.game.march import March, going_on, set_out
+from hexspine.asl.game.pieces import Piece
+from hexspine.asl.game.table import AslTable
+from hexspine.core.answer import Answer
+from hexspine.core.menu import Menu, Option, do, more
+from hexspine.core.table import Step
+
+
+def options(table: AslTable, march: March) -> dict[str, Option]:
+    here = march.move.place
+    held = [each for each in table.stack(here, table.attacker) if each.name == "DC" and each.holder]
+    charge = next((each for each in held if table.pieces[each.holder] in march.units), None)
+    if charge is None or "wire" in table.pieces[charge.holder].marks:
+        return {}
+    options = {
+        place: do(f"{place}: {way.cost:g} MF, spent in {here}", _place, march, charge, place, way.cost, odds=_odds)
+        for place, way in footing.crossings(table, here).items()
+        if march.affords(way.cost) and (charges.has_enemy(table, charge.side, place) or _shows_wire(table, place))
+    }
+    menu = Menu("Place the DC where? It goes off in the Advancing Fire Phase, unless fire stops its bearer.", options)
+    return {"place DC": more("Place the DC in the next hex", lambda _: menu)} if options else {}
+
+
+def _shows_wire(table: AslTable, place: str) -> bool:
+    return any(each.name == "wire" and not each.is_secret for each in mines.fortifications(table, place))
+
+
+def _odds(table: AslTable, march: March, charge: Piece, place: str, cost: float) -> Answer:
+    attack = charges.blast(table, table.pieces[charge.holder], "DC", march.move.place, place)
+    words = {"firer": frozenset({"CX"})} if march.move.double_time else {}
+    return attacks.odds(table, attack._replace(fields={**attack.fields, **words, "phase": "AFPh"}))
+
+
+def _place(table: AslTable, march: March, charge: Piece, place: str, cost: float) -> None:
+    concealment.reveal(table, [charge])
+    set_out(table, march, f"{cost:g} MF to place a DC in {place} (A23.3)")
+    if not reaction.dares_enter(table, table.pieces[charge.holder], place):
+        return
+    table.then(Placing(charge.id, place))
+    spending.spend(table, cost)
+
+
+@dataclass(frozen=True)
+class Placing(Step):
+    charge: str
+    place: str
+
+    def run(self, table: AslTable) -> None:
+        charge = table.pieces.get(self.charge)
+        bearer = table.pieces.get(charge.holder) if charge else None
+        if not (charge and bearer and bearer in going_on(table)):
+            table.say("The DC is not placed: fire has stopped its bearer (A23.3).")
+            return
+        charge.holder, charge.placed_from, charge.marks = "", charge.place, {"placed"} | bearer.marks & {"CX"}
+        table.put(charge, self.place)
+        charges.mark_user(bearer, "AFPh")
+        table.say(f"The DC is placed in {self.place} (A23.3).")
