@@ -8,7 +8,7 @@ from hexspine import files
 from hexspine.core.errors import MalformedError
 from hexspine.core.ruleset import RuleSet
 from hexspine.core.table import Scenario
-from hexspine.core.words import fold, quoted, suggestion
+from hexspine.core.words import fold, listed, quoted, suggestion
 from hexspine.rule_sets import GAMES, game, load, rule_set
 
 MAX_SCENARIO_BYTES = 200_000
@@ -48,9 +48,8 @@ def find_scenario(given: str, rules: RuleSet[Any] | None = None) -> Scenario:
 def read_scenario(fields: Mapping[str, Any], source: str, rules: RuleSet[Any] | None = None) -> Scenario:
     name = fold(next((str(value) for key, value in fields.items() if fold(key) == "game"), ""))
     if name not in GAMES or not game(name).scenario:
-        raise MalformedError(
-            f"{source}: game: is required, and must be one of {', '.join(each for each in GAMES if game(each).scenario)}"
-        )
+        playable = [each for each in GAMES if game(each).scenario]
+        raise MalformedError(f"{source}: game: is required, and must be {listed(playable, 'or')}")
     try:
         scenario: Scenario = load(game(name).scenario)(fields, rules or rule_set(name))
     except MalformedError as error:

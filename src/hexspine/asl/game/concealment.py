@@ -125,7 +125,7 @@ def gain(table: AslTable) -> None:
     if not table.scenario.has_concealment:
         return
     watchers = posts(table, table.defender)
-    for place, stack in table.stacks[table.attacker].items():
+    for place, stack in sorted(table.stacks[table.attacker].items()):
         bare = [piece for piece in stack if not piece.is_secret and can_watch(piece) and "motion" not in piece.marks]
         if not bare:
             continue
