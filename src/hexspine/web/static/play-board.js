@@ -179,7 +179,8 @@ export class Board {
       const offset = [3 + ((at % columns) + 0.5) * TRAY.across, 7 + (Math.floor(at / columns) + 0.5) * TRAY.down];
       const shape = this.#pile([each], lights, offset);
       shape.addEventListener("pointerdown", (/** @type {Event} */ event) => event.stopPropagation());
-      shape.addEventListener("click", () => this.onTap(each.place, [each]));
+      // Not a click: the touch that opens a stack ends in one, on whatever now lies under the finger.
+      shape.addEventListener("pointerup", () => this.onTap(each.place, [each]));
       return shape;
     });
     return this.#at(corner, scale / this.ground.unit, h("svg:rect", { class: "tray", width, height, rx: 8 }), spread);
