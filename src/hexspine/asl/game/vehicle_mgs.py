@@ -130,7 +130,7 @@ def _how(table: AslTable, vehicle: Piece, place: str) -> Menu:
     for word, way in _ways(table, vehicle, place).items():
         label = f"Fire the {listed(way.names)}"
         if turns := abs(way.hull + way.turret):
-            label += f", turning the {word.split()[1]} {counted(turns, 'hexspine')}; this ends its main gun's fire in the phase"
+            label += f", turning the {word.split()[1]} {counted(turns, 'hexspine')}; this ends its gun's fire phase"
         options[word] = do(label, _fire, vehicle, place, way, odds=_odds)
     return Menu(f"Which machine guns fire at {place}?", options)
 
