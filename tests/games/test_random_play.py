@@ -9,7 +9,7 @@ from tests.games.suite import play_checked, play_out
 @pytest.mark.parametrize("name", own_scenarios())
 def test_random_games_come_to_an_end(name):
     scenario = find_scenario(name)
-    assert all(play_out(scenario, seed).result.why for seed in range(1, 3))
+    assert all(play_out(scenario, seed).result.why for seed in (1, 2))
 
 
 @pytest.mark.parametrize("name", own_scenarios())
