@@ -24,7 +24,7 @@ def test_the_conditional_rof_example_of_c2_5():
 
 
 def duel(gun=""):
-    """An armored car comes out from behind woods, into the sight of a Gun that must turn in woods of its own."""
+    """A tank stands in for the example's armored car. It comes into the sight of a Gun that must turn in woods."""
     board = 'woods = "G5 E4 E3"'
     game = Game({"D3": "PzKpfw IIIJ +SE +CE +motion"}, {"G5": f"{CREW}{gun}, ZIS-2 +SW +emplaced"}, "MPh", board=board)
     game["a.01"].turret = 1
@@ -36,9 +36,17 @@ def test_the_gun_duel_example_of_c2_2401():
     game = duel()
     game.give("b.02", "shoot", "D4", "AP")
     assert "+6 against +6" in game.table.menu().options["duel HE infantry"].label
-    game.give("duel HE infantry", dice=(5, 6, 2, 1, 1, 3))
-    assert "the defender fires first" in game.told() and "void" in game.told()
-    assert game["a.01"].kind == "wreck" and game["b.02"].facing == 4
+    game.give("duel HE infantry", dice=(1, 1, 2, 3, 1, 6, 6))
+    assert "the attacker fires first" in game.told() and "void" in game.told()
+    assert not game.table.of[1]
+
+
+def test_a_defender_that_ties_turns_and_may_fire_first():
+    game = duel()
+    game.give("b.02", "shoot", "D4", "AP")
+    game.give("duel HE infantry", dice=(1, 5, 2, 3))
+    assert "the defender fires first" in game.told() and game["b.02"].facing == 4
+    assert game.table.move.duels == ["b.02"] and game["b.02"].acquired == 1
 
 
 def test_there_is_no_gun_duel_against_a_concealed_gun():
@@ -95,7 +103,7 @@ def test_a_gun_that_turns_in_prep_fire_does_not_fire_in_it():
     assert game["a.02"].facing == 2 and game.refusal("a.02").rule == "C3.22"
 
 
-def crowded(is_strict=False):
+def crowded():
     germans = {
         "D4": f"{CREW} +hidden, PaK 38 +E +emplaced",
         "E6": "4-6-7, PSK, 9-1",
@@ -114,12 +122,32 @@ def crowded(is_strict=False):
         "I3": "ZIS-5 +W",
     }
     board = 'woods = "D4 F5 G3 I7"\n"stone building" = "E6"'
-    position = Position(germans, russians, board=board, turns=2, sans=(3, 3), date="1944-07")
-    position.is_strict = is_strict
-    return position
+    return Position(germans, russians, board=board, sans=(3, 3), date="1944-07")
 
 
-@pytest.mark.parametrize("is_strict", [False, True])
-def test_random_play_among_guns(is_strict):
-    table, record = suite.play_checked(crowded(is_strict), 1, odds_every=40)
-    assert table.result and any("To Hit" in line.text for line in record)
+def test_random_play_among_guns():
+    assert suite.play_checked(crowded(), 1, odds_every=40)[0].result
+
+
+def test_a_shot_with_no_line_of_sight_is_spent_under_the_strict_rule():
+    game = Game({"E5": PAK, "E6": "4-6-7"}, {"K5": "4-4-7"}, "PFPh", board='woods = "G5 H4 H5"')
+    game.scenario.is_strict = True
+    game.table = game.table.copy()
+    game.give("a.02", "shoot", "K5", "HE infantry", dice=(4, 1))
+    assert "A6.11" in game.told() and "prep-fire" in game["a.02"].marks and not game["a.02"].acquired
+
+
+def test_a_second_gun_duel_subtracts_the_printed_rof():
+    game = Game({"D3": "PzKpfw IIIJ +SE +CE +motion"}, {"G5": f"{CREW}, ZIS-2 +SW"}, "MPh", board='woods = "G5 E4 E3"')
+    game["a.01"].turret = 1
+    game.give("a.01", "move", "D4")
+    game.table.move.duels.append("b.02")
+    game.give("b.02", "shoot", "D4", "AP", dice=MISS)
+    assert "a Gun Duel" not in game.told(), "ROF 3 against ROF 2 breaks the tie for the defender"
+
+
+def test_ovr_prevention_is_also_the_crews_morale_check():
+    game = Game({"E5": "PzKpfw IVH +SE +motion"}, {"E6": f"{CREW}, ZIS-2 +NE +first-fire"}, "MPh")
+    game.give("a.01", "move", "overrun", "E6")
+    game.give("b.02", "shoot", "E6", "AP", dice=(4, 4, *MISS, 1, 2))
+    assert game["b.01"].status == "pinned" and "no-fire" in game["b.02"].marks

@@ -139,7 +139,7 @@ def shots_at(table: AslTable, piece: Piece, gun: Gun, aim: Aim, of_smoke: bool =
         yield turned
         return
     exposed = exposed_to(table, piece.side, piece.place, aim.place)
-    party = parties_of(table, piece.side, exposed)[0]
+    party = parties_of(table, piece.side, exposed)[0] if exposed else Party(1 - piece.side)
     vehicles = [each for each in exposed if each.kind == "vehicle" and each.side != piece.side and not each.is_secret]
     if of_smoke:
         kinds = [(ammo, "" if gun.is_shaped_charge else "area", "", "") for ammo in SMOKE if ammo in gun.ammo]
@@ -162,14 +162,14 @@ def _objection(table: AslTable, piece: Piece, gun: Gun, aim: Aim, at: Party, wor
     if aim.ammo == "IFE" and "intensive" in words:
         return Refusal("IFE has no Intensive Fire, and only the defender has Sustained Fire", "C2.29")
     field, scenario, kept = table.field, table.scenario, table.scenario.kept.setdefault("objections", {})
-    is_fine = aim.manner == "immobilize" or gun.kind == "MG" or aim[2:4] == ("HEAT", "infantry") or aim.ammo in SMOKE
+    is_fine = aim.manner == "immobilize" or gun.kind == "MG" or aim[2:4] == ("HEAT", "infantry")
+    is_fine |= aim.ammo in SMOKE and terrain_of(table, aim.place) in ("marsh", "water")
     distance = field.ranges[piece.place][aim.place]
     height = field.ground[aim.place].level - field.ground[piece.place].level
     phase = "DFF" if is_first_fire(table, piece.side) else table.phase
     terrain, overrun = terrain_of(table, piece.place), is_being_overrun(table, piece)
     target = (at.vehicle and at.vehicle.name, at.gun and at.gun.name, bool(at.units))
     key = (piece.name, aim[2:4], aim.manner, aim.turns > 0, distance, height, phase, terrain, words, overrun, target)
-    key += (not aim.leader,)
     if key not in kept:
         if len(kept) >= MOST_KEPT:
             kept.clear()

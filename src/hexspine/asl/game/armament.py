@@ -14,8 +14,6 @@ from hexspine.core.ruling import Remarks
 
 SMALL_ARMS = frozenset({*MACHINE_GUNS, "FT"})
 MARKERS = frozenset({"prep-fire", "first-fire", "final-fire"})
-OTHER_USES = frozenset({"PF-check", "PF-spent", "serving"})
-"""What counts as using a weapon, though none is held."""
 OTHER_USES = frozenset({"PF-check", "second-PF-check", "serving"})
 """Each counts as the use of a weapon (C9.3, C13.31)."""
 
@@ -69,7 +67,7 @@ def has_hands_for(table: AslTable, piece: Piece, beside: Sequence[Piece] = ()) -
     used = {held for held in table.held_by(unit) if "fired" in held.marks}
     used |= {each for each in (piece, *beside) if user_of(table, each) is unit}
     count = len(used | {unit} if "own-firepower" in unit.marks else used) + len(unit.marks & OTHER_USES)
-    return count + len(unit.marks & OTHER_USES) <= max(1, unit.half_squads)
+    return count <= max(1, unit.half_squads)
 
 
 def reach(table: AslTable, piece: Piece) -> Reach | Refusal:

@@ -35,7 +35,8 @@ def offers(table: AslTable, piece: Piece) -> Offers:
         return
     if piece.kind == "infantry":
         ranges = table.field.ranges[piece.place]
-        if all(ranges[place] > _PF_REACH for place in _places(table, piece, "shoot")):
+        near = (place for place in table.stacks[1 - piece.side] if ranges[place] <= _PF_REACH)
+        if not any(shows_target(table, piece.side, place) for place in near):
             return
     if refusal := why_not(table, piece):
         yield refusal
