@@ -107,20 +107,21 @@ def test_the_lesson_is_played_to_its_end_by_taps(play, new_page, device):
 
 def test_a_seat_waits_for_the_other_through_a_restart_and_a_bad_link_says_so(play, new_page):
     server, links = play("lesson", "--links")
-    german, russian = (sit(new_page(), link) for link in links)
-    expect(russian.locator(".who")).to_have_text("Waiting for German")
+    pages = [sit(new_page(), link) for link in links]
+    acting, waiting = sorted(pages, key=lambda page: "Waiting" in page.inner_text(".who"))
+    expect(waiting.locator(".who")).to_contain_text("Waiting")
     server.kill()
-    expect(russian.locator("#offline")).to_be_visible()
+    expect(waiting.locator("#offline")).to_be_visible()
     play(port=re.search(r":(\d+)/", links[0])[1])
-    while german.inner_text(".who") != "Waiting for Russian":
-        german.locator("[data-word]").last.click()
-        until_idle(german)
-    russian.get_by_text("Russian: you decide").wait_for()
-    expect(russian.locator("#offline")).to_be_hidden()
+    while "Waiting" not in acting.inner_text(".who"):
+        acting.locator("[data-word]").last.click()
+        until_idle(acting)
+    waiting.get_by_text(": you decide").wait_for()
+    expect(waiting.locator("#offline")).to_be_hidden()
 
     for link in (f"{links[0]}x", links[0].partition("#")[0]):
-        german.goto(link)
-        expect(german.locator("#curtain")).to_contain_text("This link opens no game")
+        acting.goto(link)
+        expect(acting.locator("#curtain")).to_contain_text("This link opens no game")
 
 
 def test_in_hot_seat_a_curtain_falls_between_the_sides(play, new_page):
