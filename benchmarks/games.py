@@ -92,10 +92,10 @@ def rows() -> Iterator[Row]:
     if sys.platform != "win32":
         peak = peak_megabytes("-m", "hexspine", "simulate", SCENARIO, "--games", str(ROUNDS * GAMES_A_ROUND))
         yield Row("Its peak memory", f"{peak:.0f} MB", "under 200 MB", peak < 200)
-    short = read_scenario({**scenario.source, "turns": 1}, SCENARIO)
+    short = read_scenario({**scenario.source, "turns": 2}, SCENARIO)
     usual, larger = _cost(short, TIMES), _cost(multiplied(short), 1)
     yield Row(
-        f"An action with {TIMES} times the units and the ground, in setup and the first turn",
+        f"An action with {TIMES} times the units and the ground, in setup and two turns",
         f"{larger:.0f} µs against {usual:.0f} µs: {larger / usual:.1f} times",
         f"at most {TIMES} times",
         larger <= TIMES * usual,
