@@ -127,7 +127,6 @@ def resolve(table: AslTable, attack: Attack, cause: str) -> Any:
 
     Afterward `table.cup.rolls` and `befallen` are those of the roll that was made against the first party.
     """
-    table.has_opened_fire = True
     first, *others = _parties(table, attack)
     table.has_opened_fire = True
     if is_blocked(table, attack):

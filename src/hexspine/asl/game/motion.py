@@ -10,7 +10,7 @@ from hexspine.core.menu import Menu, do, more
 
 ATTEMPT = Roll("Motion attempt", (6,))
 _UNABLE = frozenset(
-    {"tried-motion", "first-fire", "final-fire", "intensive-fire", "no-fire", "gun-spent", "TI", "bogged"}
+    {"tried-motion", "first-fire", "final-fire", "intensive-fire", "no-fire", "TI", "bogged"}
     | {"immobilized", "stunned", "shocked", "unconfirmed-kill", "abandoned"}
 )
 

@@ -38,7 +38,7 @@ def has_target(table: AslTable, piece: Piece, place: str) -> bool:
 
 
 def barred(piece: Piece) -> Refusal | None:
-    if not piece.marks.isdisjoint(("bounding-fire", "gun-spent")) and "overran" not in piece.marks:
+    if not piece.marks.isdisjoint(("bounding-fire", "intensive-fire")) and "overran" not in piece.marks:
         return Refusal("a vehicle that is marked for Bounding Fire cannot overrun", "D7.13")
     return None
 
@@ -106,7 +106,6 @@ class Overrun(Step):
                 "bounding-fire",
                 "fired",
                 "gun-fired",
-                "gun-spent",
                 *(f"{mg}-fired" for mg in VEHICLE_MGS),
             }
             move.has_overrun, move.shots, move.claimed = True, {}, {}

@@ -65,7 +65,6 @@ class Phase(Step):
 class EndOfPhase(Step):
     def run(self, table: AslTable) -> None:
         coming_off, ends_turn = _COMING_OFF[table.phase], table.phase == "CCPh"
-        table.has_opened_fire = False
         gunfire.review_acquisitions(table)
         table.bursts, table.has_opened_fire = [], False
         for piece in table.pieces.values():

@@ -10,6 +10,7 @@ from hexspine.asl.fire.question import Fire
 from hexspine.asl.game import attacks, concealment, duels, residual
 from hexspine.asl.game.armament import in_view, line_bar, unit_bar
 from hexspine.asl.game.attacks import Attack
+from hexspine.asl.game.gunners import is_spent
 from hexspine.asl.game.orders import Offers
 from hexspine.asl.game.pieces import Burst, Piece
 from hexspine.asl.game.table import AslTable
@@ -66,7 +67,7 @@ def offers(table: AslTable, vehicle: Piece) -> Offers:
         yield refusal
     elif not _DAZED.isdisjoint(vehicle.marks):
         yield Refusal("its crew is in no state to fire", "D5.34, C7.42")
-    elif not ready(table, vehicle) or (_is_main_armament(table, vehicle) and "gun-spent" in vehicle.marks):
+    elif not ready(table, vehicle) or (_is_main_armament(table, vehicle) and is_spent(vehicle)):
         yield Refusal("it has no machine gun that is ready to fire", "D3.5")
     elif any(_places(table, vehicle)):
         yield "machine guns", more("Fire its machine guns", _targets, vehicle)
@@ -188,7 +189,7 @@ def _carry_out(table: AslTable, vehicle: Piece, place: str, way: Way) -> None:
     elif "CMG" in way.names and place != vehicle.acquired_at:
         vehicle.lose_acquisition()
     if not table.scenario.gun(vehicle) or _is_main_armament(table, vehicle):
-        vehicle.marks |= {volley.trigger.marker, "gun-spent"}
+        vehicle.marks.add(volley.trigger.marker)
     if table.phase != "MPh":
         table.bursts.append(Burst(vehicle.place, place, f"{_KIND} {vehicle.id}", False))
     result: Volleyed = attacks.resolve(table, attack, "vehicle MG")
