@@ -12,6 +12,9 @@ import { spotOf, Walk } from "./play-walk.js";
 /** @typedef {import("./play-seat.js").Option} Option */
 /** @typedef {import("./play-walk.js").Stop} Stop */
 
+/** So much fits in one row of buttons on a phone. */
+const BRIEF_LETTERS = 42;
+
 const { button, sentence, PRIMARY } = panels;
 const part = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
 const sheet = /** @type {HTMLDialogElement} */ (part("sheet"));
@@ -165,6 +168,11 @@ async function take(from, word) {
   }
 }
 
+/** @param {string} word */
+async function takeIfOffered(word) {
+  if (walk.here?.menu?.options.some((option) => option.word === word)) await take(walk.here, word);
+}
+
 /**
  * @param {string} place
  * @param {Counter[]} pieces
@@ -176,7 +184,7 @@ async function tap(place, pieces) {
   if (!meaning) return;
   const { from, words, narrowed, why } = meaning;
   if (words.length) await take(from, words[0]);
-  if (words[1] && walk.here?.menu?.options.some(({ word }) => word === words[1])) await take(walk.here, words[1]);
+  if (words[1]) await takeIfOffered(words[1]);
   const refusal = why && (await seat.ask("menu", { words: why })).refusal;
   if (refusal) refuse(refusal);
   if (!narrowed) return;
@@ -256,10 +264,21 @@ function asking() {
   }
   const options = tapped.narrowed ?? offered();
   const isOnBoard = (/** @type {Option} */ option) => !!board.pointOf(spotOf(option));
-  const offer = (/** @type {Option} */ option) =>
-    panels.optionButton(option, view, () => act(() => take(here, option.word)));
-  const group = (/** @type {Option[]} */ some) => h("div", { class: "options" }, some.map(offer));
-  return [here.menu?.prompt, advice, group(options.filter(isOnBoard)), group(options.filter((o) => !isOnBoard(o)))];
+  // A place that was tapped before its verb need not be tapped again.
+  const place = tapped.narrowed && !options.some(isOnBoard) ? tapped.place : "";
+  const choose = async (/** @type {Option} */ { word }) => {
+    await take(here, word);
+    if (place) await takeIfOffered(place);
+  };
+  const offer = (/** @type {Option} */ option) => panels.optionButton(option, view, () => act(() => choose(option)));
+  const others = options.filter((option) => !isOnBoard(option));
+  const isBrief = others.map(({ label }) => label).join("").length <= BRIEF_LETTERS;
+  return [
+    place ? `${place}: choose how.` : here.menu?.prompt,
+    advice,
+    h("div", { class: "options" }, options.filter(isOnBoard).map(offer)),
+    h("div", { class: isBrief ? "options brief" : "options" }, others.map(offer)),
+  ];
 }
 
 function goBack() {
