@@ -277,7 +277,8 @@ function asking() {
     place ? `${place}: choose how.` : here.menu?.prompt,
     advice,
     h("div", { class: "options" }, options.filter(isOnBoard).map(offer)),
-    h("div", { class: isBrief ? "options brief" : "options" }, others.map(offer)),
+    h("div", { class: "options" }, isBrief ? [] : others.slice(0, -1).map(offer)),
+    h("div", { class: "options brief" }, others.slice(isBrief ? 0 : -1).map(offer)),
   ];
 }
 
