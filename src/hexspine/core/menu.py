@@ -14,6 +14,8 @@ from hexspine.core.words import quoted
 Order = tuple[str, ...]
 Args = TypeVarTuple("Args")
 T = TypeVar("T")
+_new = tuple.__new__
+"""It makes an option in half the time that calling the class takes."""
 
 
 class Option(NamedTuple):
@@ -57,9 +59,9 @@ def do(
     odds: Callable[[T, *Args], Answer] | None = None,
 ) -> Option:
     """The last word of an order."""
-    return Option(label, work, args, True, at, odds)
+    return _new(Option, (label, work, args, True, at, odds))
 
 
 def more(label: str, work: Callable[[T, *Args], Menu], *args: *Args, at: str = "") -> Option:
     """A word that leads to another menu."""
-    return Option(label, work, args, False, at, None)
+    return _new(Option, (label, work, args, False, at, None))

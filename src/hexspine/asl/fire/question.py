@@ -1,12 +1,13 @@
 """The question `asl.fire`."""
 
+from collections.abc import Iterable
 from functools import partial
 from typing import NamedTuple
 
 from hexspine.asl.charts import Charts
 from hexspine.asl.fire.devices import device_of, plan_device
 from hexspine.asl.fire.fields import FireFields
-from hexspine.asl.fire.firers import Firers
+from hexspine.asl.fire.firers import Firer, Firers
 from hexspine.asl.fire.headline import headline
 from hexspine.asl.fire.plan import Plan, as_the_group_sees_it, plan_volley
 from hexspine.asl.fire.procedure import Volleyed, open_fire
@@ -66,7 +67,7 @@ class Fire(FireFields):
             plan.numbers,
             trials,
             partial(headline, volley=volley, location=location, repeat=len(trials) > 1),
-            fire_subjects(prepared),
+            fire_subjects(location, plan.exposed),
             sniper_alert(None if self.weapon == "HE" else self.san, self.firer_san, remarks),
         )
 
@@ -83,9 +84,9 @@ def firers_title(attack: FireFields) -> str:
     return ", ".join(part for part in parts + [" ".join(each.counter for each in stack) for stack in stacks] if part)
 
 
-def fire_subjects(prepared: Prepared) -> dict[int | str, str]:
-    subjects = prepared.location.subjects()
-    for firer in prepared.plan.exposed:
+def fire_subjects(location: Location, exposed: Iterable[Firer]) -> dict[int | str, str]:
+    subjects = location.subjects()
+    for firer in exposed:
         subjects[f"firer_{firer.number}"] = f"firer {firer.number} ({firer.listed})"
     return subjects
 

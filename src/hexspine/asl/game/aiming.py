@@ -96,7 +96,7 @@ def pointed(table: AslTable, piece: Piece, gun: Gun, aim: Aim) -> Aim | Refusal:
         turn = turns_to_face(table.field.hexes[piece.place], facing, table.field.hexes[toward])[0]
     if turn and (refusal := why_not_turn(table, piece, gun)):
         return refusal
-    return aim._replace(facing=(facing + turn) % 6, turns=abs(turn), was_facing=facing)
+    return Aim(*aim[:6], (facing + turn) % 6, abs(turn), aim.spotter, aim.leader, facing)
 
 
 def _candidates(

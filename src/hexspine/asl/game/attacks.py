@@ -8,27 +8,34 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from hexspine.asl.charts import Charts
+from hexspine.asl.fire.firers import Firer
 from hexspine.asl.fire.procedure import Effect, Volley, Volleyed, open_fire
-from hexspine.asl.fire.question import Fire
+from hexspine.asl.fire.question import Fire, fire_subjects, prepare
 from hexspine.asl.fire.upkeep import Exposed
 from hexspine.asl.game import casualties, concealment, snipers
 from hexspine.asl.game.pieces import Piece
 from hexspine.asl.game.table import AslTable
 from hexspine.asl.game.targeting import Party, exposed_to, is_first_fire, line_facts, parties_of, target_facts
 from hexspine.asl.location import Occupants, Setting, untouched
-from hexspine.asl.ordnance.procedure import Fired, Round
+from hexspine.asl.ordnance.plan import plan_shot
+from hexspine.asl.ordnance.procedure import Fired, Round, fire
 from hexspine.asl.ordnance.question import Shot
+from hexspine.asl.ordnance.situation import Situation
 from hexspine.asl.ordnance.upkeep import read_upkeep, upkeep_in_words
 from hexspine.asl.pieces.model import Gun, Vehicle
 from hexspine.asl.rolls import IFT, TO_HIT
+from hexspine.asl.targets import Location
 from hexspine.core.answer import Answer
 from hexspine.core.answering import answer
 from hexspine.core.dice import Args, Dice, Faces, R, Roll
 from hexspine.core.errors import ForbiddenError, MalformedError
-from hexspine.core.ruling import Ruling
+from hexspine.core.ruling import Remarks
+from hexspine.core.tally import Worked
 
 MOST_KEPT = 4_000
 _FIRE_PHASES = ("PFPh", "MPh", "DFPh", "AFPh")
+_HASHABLE = frozenset({str, int, float, bool, frozenset, tuple})
 _HITS = ("hit", "critical")
 _UNSAID = ("column", "rate_of_fire", "breakdown", "residual")
 """Numbers that the rolls themselves tell of, when they matter."""
@@ -50,8 +57,24 @@ class Attack(NamedTuple):
 
 
 class Ruled(NamedTuple):
+    """All of a ruling but its wording and odds, which only those who look need."""
+
     question: Fire | Shot
-    ruling: Ruling
+    rule: Callable[..., Any]
+    plan: Any
+    """A Volley, or the Rounds to try."""
+    location: Location
+    numbers: Mapping[str, Worked[Any]]
+    exposed: tuple[Firer, ...] = ()
+
+
+def _plan(question: Fire | Shot, charts: Charts) -> Ruled:
+    if isinstance(question, Fire):
+        _, location, (volley, numbers, exposed) = prepare(question, charts, Remarks())
+        return Ruled(question, open_fire, volley, location, numbers, exposed)
+    now = Situation(question, charts)
+    plan = plan_shot(now)
+    return Ruled(question, fire, plan.rounds, now.location, plan.numbers)
 
 
 def _parties(table: AslTable, attack: Attack) -> list[Party]:
@@ -64,13 +87,12 @@ def _parties(table: AslTable, attack: Attack) -> list[Party]:
 
 
 def _plain(value: Any) -> Any:
-    if isinstance(value, Gun | Vehicle):
-        return id(value)
+    """Hashable. A tuple of the fields is so already."""
     if isinstance(value, dict):
-        return tuple([(name, _plain(each)) for name, each in value.items()])
-    if type(value) in (tuple, list):
+        return *value, *[each if type(each) in _HASHABLE else _plain(each) for each in value.values()]
+    if isinstance(value, list):
         return tuple(map(_plain, value))
-    return frozenset(value) if isinstance(value, set) else value
+    return frozenset(value) if isinstance(value, set) else id(value) if isinstance(value, Gun | Vehicle) else value
 
 
 def _rule_on(table: AslTable, attack: Attack, party: Party) -> Ruled:
@@ -86,14 +108,12 @@ def _rule_on(table: AslTable, attack: Attack, party: Party) -> Ruled:
     if attack.starts:
         fields |= line_facts(table, attack.starts[0], attack.place)
     fields |= {**given, "target": words}
-    kept = scenario.kept.setdefault("rulings", {})
+    kept: dict[Any, Ruled] = scenario.kept.setdefault("rulings", {})
     key = (attack.question, _plain(fields))
-    if key not in kept:
+    if (found := kept.get(key)) is None:
         if len(kept) >= MOST_KEPT:
             kept.clear()
-        question = attack.question.model_validate(fields)
-        kept[key] = Ruled(question, question.ruling(table.charts))
-    found: Ruled = kept[key]
+        found = kept[key] = _plan(attack.question.model_validate(fields), table.charts)
     return found
 
 
@@ -122,9 +142,10 @@ def traced(table: AslTable, attack: Attack) -> Attack:
     return attack._replace(fields={**attack.fields, "hindrance": table.hindrance(attack.starts[0], attack.place) or 0})
 
 
-def resolve(table: AslTable, attack: Attack, cause: str) -> Any:
+def resolve(table: AslTable, attack: Attack, cause: str, ruling: Ruled | None = None) -> Any:
     """Roll the attack, and apply it to all in the hex. Its firers are the caller's, who gets a Volleyed or a Fired.
 
+    A caller who has just had it `ruled` on may pass that.
     Afterward `table.cup.rolls` and `befallen` are those of the roll that was made against the first party.
     """
     first, *others = _parties(table, attack)
@@ -132,14 +153,14 @@ def resolve(table: AslTable, attack: Attack, cause: str) -> Any:
     if is_blocked(table, attack):
         return _waste(table, attack, first)
     attack = traced(table, attack)
-    ruling = _rule_on(table, attack, first).ruling
-    rule, (plan, _, setting) = ruling.trials[0].rule, ruling.trials[0].args
+    ruling = ruling if ruling and not table.scenario.is_strict else _rule_on(table, attack, first)
+    rule, plan, setting = ruling.rule, ruling.plan, ruling.location.setting
     later = _readings(table, attack, plan, others)
     _say_numbers(table, attack, ruling)
     if table.move and table.move.rolled:
         table.cup.give_again(table.move.rolled)
         table.move.rolled = ()
-    result = table.roll(rule, plan, _occupants(table, first), setting, subjects=_subjects(ruling, first))
+    result = table.roll(rule, plan, _occupants(table, first), setting, subjects=_subjects(table, ruling, first))
     rolls, befallen = list(table.cup.rolls), table.cup.befallen
     _apply(table, attack, first, plan, result, cause)
     shared = rolls[: max((at + 1 for at, (roll, _) in enumerate(rolls) if roll == IFT), default=len(rolls))]
@@ -157,7 +178,7 @@ def attack_with(
     return result
 
 
-def _readings(table: AslTable, attack: Attack, plan: Any, parties: list[Party]) -> list[tuple[Party, Ruling]]:
+def _readings(table: AslTable, attack: Attack, plan: Any, parties: list[Party]) -> list[tuple[Party, Ruled]]:
     """The ruling against each further party that the attack can reach."""
     if parties and attack.question is Shot and (aim := plan[0].aim):
         parties = parties * (aim.target_type != "vehicle")
@@ -167,7 +188,7 @@ def _readings(table: AslTable, attack: Attack, plan: Any, parties: list[Party]) 
     readings = []
     for party in parties:
         try:
-            readings.append((party, _rule_on(table, attack, party).ruling))
+            readings.append((party, _rule_on(table, attack, party)))
         except (ForbiddenError, MalformedError):
             continue
     return readings
@@ -179,11 +200,13 @@ def _occupants(table: AslTable, party: Party) -> Occupants:
     return Occupants(vehicle, gun, tuple(map(table.unit, party.units)) or (None,) * (not vehicle))
 
 
-def _subjects(ruling: Ruling, party: Party) -> Mapping[int | str, str]:
-    return {**ruling.subjects, **casualties.subjects_of(party.units)}
+def _subjects(table: AslTable, ruling: Ruled, party: Party) -> Mapping[int | str, str]:
+    if not table.cup.listening:
+        return {}
+    return {**fire_subjects(ruling.location, ruling.exposed), **casualties.subjects_of(party.units)}
 
 
-def _say_numbers(table: AslTable, attack: Attack, ruling: Ruling) -> None:
+def _say_numbers(table: AslTable, attack: Attack, ruling: Ruled) -> None:
     """The steps name the firers, so one who may still be concealed keeps them to himself."""
     if table.cup.listening:
         only = attack.side if any(table.shows_concealed(start, attack.side) for start in attack.starts) else None
@@ -258,9 +281,9 @@ class _Echo(Dice):
 
 
 def _read_again(
-    table: AslTable, attack: Attack, party: Party, ruling: Ruling, first: Any, shared: Rolls, cause: str
+    table: AslTable, attack: Attack, party: Party, ruling: Ruled, first: Any, shared: Rolls, cause: str
 ) -> None:
-    rule, (plan, _, setting) = ruling.trials[0].rule, ruling.trials[0].args
+    rule, plan, setting = ruling.rule, ruling.plan, ruling.location.setting
     if isinstance(plan, Volley):
         trigger = plan.trigger._replace(barrels=(), marker="none")
         plan = plan._replace(trigger=trigger, exposed=Exposed(), residue=None)
@@ -276,7 +299,7 @@ def _read_again(
     if table.cup.listening:
         table.say(f"The same attack, against the {table.named(party.pieces)}:")
         _say_numbers(table, attack, ruling)
-    result = table.roll(lambda dice: rule(_Echo(shared, dice), *args), subjects=_subjects(ruling, party))
+    result = table.roll(lambda dice: rule(_Echo(shared, dice), *args), subjects=_subjects(table, ruling, party))
     _apply(table, attack, party, plan, result, cause)
 
 
@@ -291,13 +314,15 @@ def _is_affected(rule: Callable[..., Any], args: tuple[Any, Occupants, Setting],
 
 def _waste(table: AslTable, attack: Attack, party: Party) -> Any:
     """A shot with no LOS is spent, and is rolled for ROF and breakdown alone (A6.11)."""
-    ruling = _rule_on(table, attack, party).ruling
-    plan, _, setting = ruling.trials[0].args
+    ruling = _rule_on(table, attack, party)
+    plan, setting = ruling.plan, ruling.location.setting
     table.say(f"There is no line of sight to {attack.place}: the shot is spent (A6.11).")
     nobody = Occupants(None, None, (None,))
     if isinstance(plan, Volley):
         blank = plan._replace(effects=(Effect(None, (None,)),) * 4, residue=None, charge=None)
-        result: Any = table.roll(open_fire, blank, nobody, Setting(setting.nerve), subjects=ruling.subjects)
+        result: Any = table.roll(
+            open_fire, blank, nobody, Setting(setting.nerve), subjects=_subjects(table, ruling, party)
+        )
     else:
         result = table.roll(_fire_blind, plan[0], nobody)
     snipers.listen(table, attack.side, None)

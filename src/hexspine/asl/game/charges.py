@@ -95,7 +95,7 @@ def _throw(table: AslTable, charge: Piece, place: str) -> None:
     table.remove(charge)
     mark_user(unit, table.phase)
     attack = blast(table, unit, "thrown DC", here, place)
-    dud = attacks.ruled(table, attack).ruling.numbers["breakdown"].total
+    dud = attacks.ruled(table, attack).numbers["breakdown"].total
     attacks.resolve(table, attack, "DC")
     if _original(table) < dud and table.field.ground[here].level - table.field.ground[place].level < 2:
         drm = 3 + (table.phase == "AFPh" and "opportunity" not in unit.marks)

@@ -1,7 +1,6 @@
 """A map as a game uses it: by the names of its hexes, with all that is worked out kept."""
 
 from collections.abc import Callable, Mapping
-from functools import partial
 from typing import TypeVar
 
 from hexspine.asl.map.lines import Conditions, Spot
@@ -33,24 +32,23 @@ class Field:
         self.ranges: Mapping[str, Mapping[str, int]] = _Kept(self._ranges)
         self.sees: Mapping[str, Mapping[str, int]] = _Kept(self._sees)
         """The hexes in LOS of each, its own too, with the hindrance of the terrain alone."""
-        self.between: Mapping[str, Mapping[str, Mapping[str, int]]] = _Kept(
-            lambda start: _Kept(partial(self._between, start))
-        )
-        """By the ends of a line: the hexes in which a vehicle would hinder it, each with its range (D9.4)."""
+        self.arcs: Mapping[str, list[frozenset[str]]] = _Kept(self._arcs)
+        """Each hex's six Covered Arcs, by hexspine."""
 
-    def _between(self, start: str, end: str) -> Mapping[str, int]:
-        level, near, far, hexes = self.ground[start].level, self.ranges[start], self.ranges[end], self.hexes
-        if self.ground[end].level != level:
-            return {}
-        return {
-            place: near[place]
-            for place in self.sees[start]
-            if near[place] + far[place] == near[end]
-            and place not in (start, end)
-            and self.ground[place].level == level
+    def hinders(self, start: str, end: str, place: str) -> bool:
+        """Whether a vehicle in that hex would hinder the line (D9.4)."""
+        ground, hexes = self.ground, self.hexes
+        return (
+            start != place != end
+            and ground[start].level == ground[place].level == ground[end].level
+            and place in self.sees[start]
             and place in self.sees[end]
             and touches(hexes[start], hexes[end], hexes[place])
-        }
+        )
+
+    def _arcs(self, place: str) -> list[frozenset[str]]:
+        start, hexes = self.hexes[place], self.hexes.items()
+        return [frozenset(name for name, end in hexes if start.covers(spine, end)) for spine in range(6)]
 
     def _ranges(self, place: str) -> Mapping[str, int]:
         start = self.hexes[place]

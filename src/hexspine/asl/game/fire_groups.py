@@ -65,7 +65,7 @@ def _attack(table: AslTable, group: Group, place: str, is_traced: bool = False) 
 
 
 def _volley(table: AslTable, attack: Attack) -> Volley:
-    volley: Volley = attacks.ruled(table, attack).ruling.trials[0].args[0]
+    volley: Volley = attacks.ruled(table, attack).plan
     return volley
 
 
@@ -155,14 +155,15 @@ def _carry_out(table: AslTable, group: Group, place: str, lane: Piece | None, ki
     if blind := sorted({piece.place for piece in group if piece not in seeing}):
         table.say(f"There is no line of sight from {', '.join(blind)}: that fire is spent, and the rest go on (A6.11).")
     attack = _attack(table, seeing, place, is_traced=True)
-    volley, roll_call = _volley(table, attack), _in_order(table, seeing)
+    ruled, roll_call = attacks.ruled(table, attack), _in_order(table, seeing)
+    volley: Volley = ruled.plan
     is_clear = not attacks.is_blocked(table, attack)
     _keep_count(table, group, place, is_clear and _is_telling(volley))
     if "target" in attack.fields and is_clear:
         _encircle(table, 1 - attack.side, place)
     users = {piece: user_of(table, piece) for piece in group}
     cause = next((piece.name for piece in seeing if piece.kind == "weapon"), "small arms")
-    result: Volleyed = attacks.resolve(table, attack, cause)
+    result: Volleyed = attacks.resolve(table, attack, cause, ruled)
 
     def numbered(key: str) -> Piece:
         return roll_call[int(key.removeprefix("firer_")) - 1]

@@ -77,7 +77,7 @@ def _check_for_panzerfaust(dice: Dice, most: int) -> int:
 def fire(table: AslTable, aim: Aim, attack: attacks.Attack, gun: Gun) -> None:
     """`attack` was worked out beforehand, as the firer of a simultaneous shot may be a wreck by now."""
     piece, opened = table.pieces[aim.firer], table.has_opened_fire
-    shell: Round = attacks.ruled(table, attack).ruling.trials[0].args[0][0]
+    shell: Round = attacks.ruled(table, attack).plan[0]
     is_blocked = attacks.is_blocked(table, attack)
     face(piece, gun, aim.facing)
     if aim.ammo == "canister":

@@ -96,7 +96,7 @@ class Overrun(Step):
         if piece.kind == "wreck" or not piece.marks.isdisjoint(_HALTED):
             table.say("It was halted on the way in, so its firepower is halved (D7.11).")
             fields = {name: value for name, value in attack.fields.items() if name != "vehicle_mgs"}
-            whole = attacks.ruled(table, attack).ruling.numbers["firepower"].total
+            whole = attacks.ruled(table, attack).numbers["firepower"].total
             attack = attack._replace(fields=fields | {"firepower": whole / 2})
         fates = attacks.resolve(table, attack, f"{self.name} overrun").upkeep.fates
         if piece.kind == "vehicle":

@@ -3,7 +3,7 @@
 Until a side has finished, all its pieces carry the mark `hidden`, so the enemy sees nothing of what it tries.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -123,10 +123,11 @@ def _is_towed(table: AslTable, piece: Piece) -> bool:
     return bool(piece.holder) and table.pieces[piece.holder].kind == "vehicle"
 
 
-def _bore_sights(table: AslTable, piece: Piece) -> list[str]:
+def _bore_sights(table: AslTable, piece: Piece) -> Iterator[str]:
     gun, ranges = table.scenario.gun(piece), table.field.ranges[piece.place]
     least, most = (gun.min_range, gun.max_range or 16) if gun else (1, _BORE_SIGHTED_MGS[piece.name])
-    return [place for place in table.field.sees[piece.place] if max(1, least) <= ranges[place] <= min(16, most)]
+    least, most = max(1, least), min(16, most)
+    return (place for place in table.field.sees[piece.place] if least <= ranges[place] <= most)
 
 
 def _offers(table: AslTable, piece: Piece) -> Offers:
@@ -137,7 +138,7 @@ def _offers(table: AslTable, piece: Piece) -> Offers:
             yield "stack", more("Set its whole stack up in another hex", _hexes, stack)
     if piece.kind in ("gun", "vehicle") and not _is_towed(table, piece):
         yield "face", more(f"Turn it: it faces {COMPASS[piece.facing]}", _facings, piece)
-    if _may_bore_sight(table, piece) and _bore_sights(table, piece):
+    if _may_bore_sight(table, piece) and any(_bore_sights(table, piece)):
         now = f": it is sighted on {piece.bore_sighted}" * bool(piece.bore_sighted)
         yield "bore-sight", more(f"Bore Sight a hex, for -2 to hit there{now}", _sights, piece)
     if piece.holder:
@@ -162,12 +163,15 @@ def _why_not_all(table: AslTable, pieces: Sequence[Piece], place: str) -> Refusa
 
 
 def _hexes(table: AslTable, pieces: tuple[Piece, ...]) -> Menu:
-    ground = table.field.ground
-    options = {
-        place: do(f"{place}: {ground[place].terrain.replace('open', 'Open Ground')}", _move, pieces, place)
-        for place in table.scenario.postings[pieces[0].id].hexes
-        if place == pieces[0].place or not _why_not_all(table, pieces, place)
-    }
+    first, options = pieces[0], {}
+    taken, fits = table.stacks[first.side], table.scenario.kept.setdefault(("fits", *(each.id for each in pieces)), {})
+    for place in table.scenario.postings[first.id].hexes:
+        if place in taken or place not in fits:
+            is_allowed = place == first.place or not _why_not_all(table, pieces, place)
+            label = f"{place}: {table.field.ground[place].terrain.replace('open', 'Open Ground')}" * is_allowed
+            fits.update({} if place in taken else {place: label})
+        if label := label if place in taken else fits[place]:
+            options[place] = do(label, _move, pieces, place)
     return Menu("Where does it set up?", options, partial(_refuse_hex, table, pieces))
 
 

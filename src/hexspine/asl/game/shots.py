@@ -18,7 +18,7 @@ from hexspine.asl.game.gunners import crew_of, gun_of, has_hands_free, is_spent,
 from hexspine.asl.game.orders import Offers
 from hexspine.asl.game.pieces import Piece
 from hexspine.asl.game.table import AslTable
-from hexspine.asl.game.targeting import is_first_fire
+from hexspine.asl.game.targeting import is_first_fire, reach_of
 from hexspine.asl.map.position import COMPASS
 from hexspine.asl.pieces.model import Gun
 from hexspine.core.answer import Answer
@@ -134,12 +134,30 @@ _WHATEVER_THE_HEX = frozenset(
 """The rules that bar a shot at any hex if they bar it at one."""
 
 
+def _kind_of_hex(table: AslTable, piece: Piece, gun: Gun, start: str, place: str) -> object:
+    """All that decides whether an empty hex may be fired at. Any other hex is a kind of its own."""
+    field = table.field
+    ground = field.ground[place]
+    if place in table.stacks[0] or place in table.stacks[1] or ground.terrain in ("marsh", "water"):
+        return place
+    distance = field.ranges[piece.place][place]
+    if gun.min_range <= distance <= (gun.max_range or distance) and ground.level == field.ground[piece.place].level:
+        distance = 0
+    is_ahead = place in field.arcs[piece.place][facing_of(piece, gun)]
+    return distance, ground.level, is_ahead, reach_of(table, start, place) is None
+
+
 def _hexes(table: AslTable, piece: Piece, gun: Gun, aim: Aim, verb: str) -> Menu:
     options, ranges = {}, table.field.ranges[piece.place]
-    for found in _targets(table, piece, gun, aim, verb):
-        if isinstance(found, Aim):
-            label = f"{found.place}: range {ranges[found.place]}" + ", outside the Covered Arc" * (found.turns > 0)
-            options[found.place] = more(label, _rounds, piece, gun, aim._replace(place=found.place), verb)
+    start = table.pieces[aim.spotter].place if aim.spotter else piece.place
+    alike: dict[object, Aim | Refusal] = {}
+    for place in _places(table, piece, verb, start):
+        kind = _kind_of_hex(table, piece, gun, start, place)
+        if kind not in alike:
+            alike[kind] = _first(shots_at(table, piece, gun, aim._replace(place=place), verb == "smoke"))
+        if isinstance(found := alike[kind], Aim):
+            label = f"{place}: range {ranges[place]}" + ", outside the Covered Arc" * (found.turns > 0)
+            options[place] = more(label, _rounds, piece, gun, aim, place, verb)
     return Menu(_PROMPTS[verb], options, partial(_why_not_there, table, piece, gun, aim, verb))
 
 
@@ -155,7 +173,8 @@ def _why_not_there(table: AslTable, piece: Piece, gun: Gun, aim: Aim, verb: str,
     raise ForbiddenError(reason, "C3.33")
 
 
-def _rounds(table: AslTable, piece: Piece, gun: Gun, aim: Aim, verb: str) -> Menu:
+def _rounds(table: AslTable, piece: Piece, gun: Gun, aim: Aim, place: str, verb: str) -> Menu:
+    aim = aim._replace(place=place)
     aims = [each for each in shots_at(table, piece, gun, aim, verb == "smoke") if isinstance(each, Aim)]
     several = len({each.vehicle for each in aims} - {""}) > 1
     options = {each.word(several): do(label_of(table, each), _shoot, each, odds=_odds) for each in aims}

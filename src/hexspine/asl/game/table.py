@@ -163,8 +163,13 @@ class AslTable(Table):
         total = self.field.sees[start].get(end)
         if total is None:
             return None
-        if self.hulls and (between := self.field.between[start][end]):
-            total += len({between[hull.place] for hull in self.hulls if hull.place in between and self.is_cover(hull)})
+        ranges = self.field.ranges
+        near, far, hindering = ranges[start], ranges[end], set()
+        for hull in self.hulls if near[end] > 1 else ():
+            place = hull.place
+            if near[place] + far[place] == near[end] and self.field.hinders(start, end, place) and self.is_cover(hull):
+                hindering.add(near[place])
+        total += len(hindering)
         if self.smoke:
             hexes = self.field.hexes
             total += through_smoke(self.field.map, hexes[start], hexes[end], self._smoke_by_hex(), self.field.season)

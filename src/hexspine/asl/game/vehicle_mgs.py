@@ -180,7 +180,7 @@ class DeclaredBurst(duels.Declared):
 
 def _carry_out(table: AslTable, vehicle: Piece, place: str, way: Way) -> None:
     attack = attacks.traced(table, _attack(table, vehicle, place, way))
-    volley: Volley = attacks.ruled(table, attack).ruling.trials[0].args[0]
+    volley: Volley = attacks.ruled(table, attack).plan
     vehicle.marks |= {"fired", *(f"{name}-fired" for name in way.names)}
     if way.hull or way.turret:
         vehicle.facing, vehicle.turret = (vehicle.facing + way.hull) % 6, (vehicle.turret + way.hull + way.turret) % 6
