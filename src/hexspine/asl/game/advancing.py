@@ -19,7 +19,7 @@ from hexspine.asl.game import (
 from hexspine.asl.game.orders import Offerings, Offers, piece_menu
 from hexspine.asl.game.pieces import Piece
 from hexspine.asl.game.table import AslTable
-from hexspine.asl.game.targeting import overstacked
+from hexspine.asl.game.targeting import crowding
 from hexspine.core.errors import ForbiddenError, Refusal
 from hexspine.core.menu import Menu, Option, do, more, not_offered
 from hexspine.core.table import Decision, Step
@@ -72,7 +72,7 @@ def _tiring(
     if cost >= footing.ALL:
         return Refusal("marsh cannot be entered in the Advance Phase", "B16.4")
     friends, tiring = table.stack(place, units[0].side), []
-    excess = overstacked([*friends, *units]) if len(friends) + len(units) > 3 else 0
+    excess = crowding(table, place, units) if len(friends) + len(units) > 3 else 0
     for unit, mf in zip(units, allowed, strict=True):
         if refusal := carrying.overloaded(table, unit):
             return refusal
@@ -141,7 +141,7 @@ def _set_off(table: AslTable, units: list[Piece], deed: str, place: str = "") ->
         carrying.leave_guns(table, unit)
     _start(table, units, deed)
     units = [unit for unit in units if reaction.dares_enter(table, unit, place)]
-    mines.attack(table, units)
+    mines.attack(table, units, place)
     return _unshaken(table, units)
 
 
@@ -162,7 +162,7 @@ def _advance(table: AslTable, units: list[Piece], place: str, tiring: list[Piece
 def arrive(
     table: AslTable, units: list[Piece], place: str, tiring: Sequence[Piece] = (), digs_in: bool = False
 ) -> None:
-    side = units[0].side
+    side, start = units[0].side, units[0].place
     for unit in units:
         table.put(unit, place)
         unit.marks.add("advanced")
@@ -171,7 +171,7 @@ def arrive(
             table.say(f"Difficult terrain makes the {unit.title} CX (A4.72).", only=side if unit.is_secret else None)
     mines.tread(table, side)
     fieldworks.arrive(table, units, place)
-    mines.attack(table, units)
+    mines.attack(table, units, start)
     if digs_in and (safe := [unit for unit in _unshaken(table, units) if "wire" not in unit.marks]):
         fieldworks.take_cover(table, safe)
     units = [unit for unit in units if unit.id in table.pieces]

@@ -10,9 +10,9 @@ from hexspine.asl.game.pieces import Piece
 from hexspine.asl.game.table import AslTable
 from hexspine.asl.game.targeting import (
     Party,
+    crowding,
     exposed_to,
     is_first_fire,
-    overstacked,
     parties_of,
     reach_of,
     terrain_of,
@@ -227,7 +227,7 @@ def attack_of(table: AslTable, aim: Aim) -> attacks.Attack:
         fields["firer"] |= {"bore-sighted"}
     if piece.acquired_at == aim.place and aim.target_type:
         fields["acquired"] = piece.acquired
-    if excess := overstacked(table.stack(start, piece.side)):
+    if excess := crowding(table, start, [table.pieces.get(piece.holder, piece)]):
         fields["overstacked"] = min(9, excess)
     if table.phase == "MPh" and (aim.vehicle or piece.side == table.attacker):
         seen = mp_in_sight(table, aim.place if piece.side == table.attacker else start)

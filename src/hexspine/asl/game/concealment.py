@@ -4,17 +4,18 @@ Only a Known unit takes away the "?" of an enemy that it sees. A concealed one m
 the loss would tell the enemy that it is no Dummy.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from hexspine.asl.game.orders import Offers
-from hexspine.asl.game.pieces import Piece
+from hexspine.asl.game.pieces import SECRET, Piece
 from hexspine.asl.game.table import AslTable
-from hexspine.core.dice import Dice, Roll
+from hexspine.asl.game.targeting import FOXHOLE_TEM
+from hexspine.asl.rolls import RANDOM_SELECTION
+from hexspine.core.dice import Dice, Faces, Roll
 from hexspine.core.menu import do
 
 NEAR = 16
 CONCEALMENT = Roll("Concealment", (6,))
-_SECRET = frozenset({"concealed", "hidden"})
 _CONCEALING = frozenset({"woods", "orchard", "grain", "brush", "marsh"})
 
 
@@ -27,11 +28,14 @@ def conceals(table: AslTable, place: str) -> bool:
 
 
 def conceal(table: AslTable, piece: Piece) -> None:
-    """Put a unit, with what it holds, under a "?". It may have been hidden."""
+    """Put a unit, with what it holds, under a "?". It may have been hidden. Acquisition follows it no more."""
     table.cup.revealed |= "hidden" in piece.marks
     for each in (piece, *table.held_by(piece)):
         each.marks.discard("hidden")
         each.marks.add("concealed")
+    for enemy in table.of[1 - piece.side]:
+        if enemy.acquired_on == piece.id:
+            enemy.acquired_on = ""
 
 
 def reveal(table: AslTable, pieces: Iterable[Piece]) -> None:
@@ -42,7 +46,7 @@ def reveal(table: AslTable, pieces: Iterable[Piece]) -> None:
         if piece.is_secret and piece.id in table.pieces:
             shown += (holder, *table.held_by(holder))
             for each in shown:
-                each.marks -= _SECRET
+                each.marks -= SECRET
     if not shown:
         return
     table.cup.revealed = True
@@ -50,6 +54,25 @@ def reveal(table: AslTable, pieces: Iterable[Piece]) -> None:
     for piece in shown:
         if piece.kind == "dummy":
             table.remove(piece)
+
+
+def pick_real(table: AslTable, units: Sequence[Piece]) -> list[Piece]:
+    """Random Selection among the real units of a secret stack. Dummies roll too, so that the dice do not count them."""
+    faces = table.roll(_selection, len(units), only=units[0].side) if len(units) > 1 else (1,)
+    real = [(unit, face) for unit, face in zip(units, faces, strict=True) if unit.kind != "dummy"]
+    return [unit for unit, face in real if face == max(face for _, face in real)]
+
+
+def _selection(dice: Dice, units: int) -> Faces:
+    dice.prompt("one die for each of {} units: the highest that is no Dummy is revealed (A12.15)", units)
+    return dice.roll(Roll(RANDOM_SELECTION, (6,) * units))
+
+
+def unhide(table: AslTable, pieces: Iterable[Piece]) -> None:
+    """Hidden units go under a "?", once the enemy can tell that something is there."""
+    for piece in pieces:
+        if "hidden" in piece.marks:
+            conceal(table, piece)
 
 
 def can_watch(piece: Piece) -> bool:
@@ -62,7 +85,7 @@ def is_watched(table: AslTable, place: str, by: int, within: int = NEAR) -> bool
     return any(
         post in sees
         and ranges[post] <= within
-        and any(can_watch(piece) and not piece.is_secret for piece in stack)
+        and any(can_watch(piece) and not piece.is_secret and not table.is_crewless(piece) for piece in stack)
         and table.hindrance(post, place) is not None
         for post, stack in table.stacks[by].items()
     )
@@ -81,23 +104,33 @@ def give_away(table: AslTable, pieces: Iterable[Piece]) -> None:
 
 def _exposes(table: AslTable) -> bool:
     move = table.move
-    return bool(move and not (move.is_assault and (conceals(table, move.place) or not move.came_from)))
+    return bool(move and (not move.is_assault or table.is_open_ground(move.place)))
 
 
 def after_spending(table: AslTable) -> None:
     if _exposes(table):
         give_away(table, table.movers())
+    spot_vehicles(table)
+
+
+def spot_vehicles(table: AslTable) -> None:
+    """Outside Concealment Terrain, a vehicle keeps its "?" only while no enemy sees it, however far off (A12.2)."""
+    for hull in table.hulls:
+        is_bare = "concealed" in hull.marks and not conceals(table, hull.place)
+        if is_bare and is_watched(table, hull.place, 1 - hull.side, len(table.field.ground)):
+            reveal(table, [hull])
 
 
 def after_advancing(table: AslTable, pieces: Iterable[Piece], place: str) -> None:
-    if not conceals(table, place):
+    if table.is_open_ground(place):
         give_away(table, pieces)
+    spot_vehicles(table)
 
 
 def offers_to_show(table: AslTable, piece: Piece) -> Offers:
     """A concealed defender may prove that it is real, to strip a mover's "?" (A12.14)."""
     move = table.move
-    if not (move and piece.is_secret and can_watch(piece) and _exposes(table)):
+    if not (move and piece.is_secret and can_watch(piece) and _exposes(table)) or table.is_crewless(piece):
         return
     if table.field.ranges[move.place][piece.place] > NEAR or table.hindrance(piece.place, move.place) is None:
         return
@@ -116,7 +149,7 @@ def posts(table: AslTable, side: int) -> list[str]:
     return [
         place
         for place, stack in table.stacks[side].items()
-        if any("concealed" in each.marks or (not each.is_secret and _is_on_watch(each)) for each in stack)
+        if any("concealed" in each.marks or (not each.is_secret and _is_on_watch(table, each)) for each in stack)
     ]
 
 
@@ -147,14 +180,18 @@ def gain(table: AslTable) -> None:
             conceal(table, piece)
 
 
-def _is_on_watch(piece: Piece) -> bool:
-    return piece.kind in ("infantry", "vehicle") and piece.is_unbroken and "abandoned" not in piece.marks
+def _is_on_watch(table: AslTable, piece: Piece) -> bool:
+    is_manned = "abandoned" not in piece.marks and not table.is_crewless(piece)
+    return piece.kind in ("infantry", "vehicle") and piece.is_unbroken and is_manned
 
 
 def _drm(table: AslTable, piece: Piece, beside: list[Piece]) -> int:
     leaders = [table.unit(each).leadership for each in beside if each.size == "leader" and each is not piece]
-    lax = table.counter(piece).grade == "conscript"
+    grade = table.counter(piece).grade
+    lax = grade == "conscript" or (grade == "green" and not leaders)
     cover = table.charts.ground[table.field.ground[piece.place].terrain].tem
+    cover = max(cover, FOXHOLE_TEM * ("entrenched" in piece.marks))
+    cover += min(3, sum(smoke.hindrance for smoke in table.smoke if smoke.place == piece.place))
     return 1 + piece.half_squads + min(leaders, default=0) - cover + lax - (piece.size == "hero")
 
 

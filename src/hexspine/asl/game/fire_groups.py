@@ -8,11 +8,11 @@ from hexspine.asl.fire.firers import HEAVY
 from hexspine.asl.fire.procedure import Volley, Volleyed, residual_left
 from hexspine.asl.fire.question import Fire
 from hexspine.asl.game import attacks, casualties, concealment, duels, residual
-from hexspine.asl.game.armament import Reach, kind_of, reach, user_of
+from hexspine.asl.game.armament import Reach, fix_arc, kind_of, reach, user_of
 from hexspine.asl.game.attacks import Attack
 from hexspine.asl.game.pieces import Burst, Piece
 from hexspine.asl.game.table import AslTable
-from hexspine.asl.game.targeting import is_first_fire, line_facts, listed, overstacked
+from hexspine.asl.game.targeting import crowding, is_first_fire, line_facts, listed
 from hexspine.asl.infantry.listing import FIRE_MARKS, Listed
 from hexspine.asl.map.position import sides_crossed
 from hexspine.asl.ordnance.handling import MARKERS
@@ -56,7 +56,7 @@ def _attack(table: AslTable, group: Group, place: str, is_traced: bool = False) 
         members.append(member | {"firer": frozenset(words)})
     fields: dict[str, Any] = members[0] if len(members) == 1 else {"group": members}
     fields["firer_elr"] = table.scenario.forces[side].elr
-    if excess := max(overstacked(table.stack(start, side)) for start in starts):
+    if excess := max(crowding(table, at, [each for each in roll_call if each.place == at]) for at in starts):
         fields["overstacked"] = excess
     attack = Attack(Fire, side, starts, place, fields)
     if _would_encircle(table, group, attack):
@@ -172,6 +172,8 @@ def _carry_out(table: AslTable, group: Group, place: str, lane: Piece | None, ki
     befallen, exposed = list(table.cup.befallen), volley.exposed.subjects
     keeping = [weapon for weapon, keeps in zip(weapons, result.upkeep.keeps, strict=True) if keeps]
     _mark(table, group, kinds, keeping)
+    for piece in group:
+        fix_arc(table, piece, place)
     if result.cowered:
         _cower(table, [piece for piece in roll_call if piece in seeing and piece.size != "leader"], volley)
     for key, unit in zip(exposed, table.cup.look(result.unseen)[-1 - len(exposed) : -1], strict=True):

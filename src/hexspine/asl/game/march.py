@@ -58,6 +58,7 @@ def set_out(table: AslTable, march: March, deed: str) -> Move:
         table.move = planned
         table.then(Marching(table.attacker))
         manner = ", by Assault Movement" * planned.is_assault + ", at Double Time" * bool(planned.double_time)
+        manner += f", in a Dash for {planned.dash[1]}" if planned.dash else ""
     for piece in table.movers():
         if not piece.holder and piece not in march.units:
             fall_out(table, piece)
@@ -90,8 +91,10 @@ def halt(table: AslTable) -> None:
     """The order that ends a move."""
     units = [piece for piece in table.movers() if not piece.holder]
     if table.cup.listening and table.move and (able := going_on(table)):
-        ending = "pinned and CX after a Minimum Move (A4.134)" if table.move.is_minimum else "the move ends"
-        table.say(f"{table.named(able)} in {table.move.place}: {ending}.", "order")
+        table.say(f"{table.named(able)} in {table.move.place}: the move ends.", "order")
+        if table.move.is_minimum:
+            only = table.attacker if all(unit.is_secret for unit in able) else None
+            table.say("A Minimum Move leaves it pinned and CX (A4.134).", only=only)
     for unit in units:
         fall_out(table, unit)
     spending.end_move(table)
@@ -114,4 +117,7 @@ class Marching(Decision):
         return next_step(table, march_of(table, units, table.move))
 
     def is_secret(self, table: AslTable) -> bool:
-        return bool(table.move and not table.move.is_over and any(piece.is_secret for piece in table.movers()))
+        """A "?" that it stands beside can bear on its choices too, as by filling a foxhole."""
+        move = table.move
+        is_beside_one = bool(move and not move.is_over and table.shows_concealed(move.place, self.side))
+        return is_beside_one or any(piece.is_secret for piece in table.movers())

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from hexspine.asl.checks.ambush import ambush_drm, roll_ambush
 from hexspine.asl.checks.roster import Roster
-from hexspine.asl.game import bouts, casualties, concealment, footing
+from hexspine.asl.game import bouts, casualties, concealment, fieldworks, footing, mines
 from hexspine.asl.game.pieces import Combat, Piece
 from hexspine.asl.game.table import AslTable
 from hexspine.asl.infantry.listing import Listed
@@ -31,6 +31,7 @@ def open_combat(table: AslTable, place: str) -> Combat | None:
     for side in (0, 1):
         concealment.reveal(table, [piece for piece in table.stack(place, side) if piece.kind == "dummy"])
     if not is_contested(table, place):
+        concealment.unhide(table, [piece for side in (0, 1) for piece in units_in(table, place, side)])
         return None
     for side in (0, 1):
         if secret := [piece for piece in units_in(table, place, side) if piece.is_secret]:
@@ -104,10 +105,8 @@ def shed_load(table: AslTable, unit: Piece) -> None:
 def runs_into_enemy(table: AslTable, unit: Piece, place: str) -> bool:
     """Whether a hex that showed no Known enemy holds a real one, who is revealed. Dummies alone go (A12.15)."""
     there = units_in(table, place, 1 - unit.side)
-    real = [piece for piece in there if piece.kind != "dummy" and "abandoned" not in piece.marks]
-    if len(real) > 1:
-        picked = table.roll(lambda dice: dice.select("Random Selection", 1, (True,) * len(real))[0])
-        real = [piece for piece, is_picked in zip(real, picked, strict=True) if is_picked]
+    manned = [piece for piece in there if "abandoned" not in piece.marks]
+    real = concealment.pick_real(table, manned) if any(piece.kind != "dummy" for piece in manned) else []
     concealment.reveal(table, real or there)
     return bool(real)
 
@@ -115,14 +114,20 @@ def runs_into_enemy(table: AslTable, unit: Piece, place: str) -> bool:
 def withdraw(table: AslTable, unit: Piece, place: str) -> None:
     table.say(f"The {table.named([unit])} withdraws from {unit.place} to {place} (A11.21).")
     shed_load(table, unit)
+    start, was = unit.place, unit.status
+    if mines.attack(table, [unit], place) and (unit.id not in table.pieces or unit.status != was):
+        return
     if runs_into_enemy(table, unit, place):
         table.say("It runs into the enemy, and is eliminated (A11.21).")
         casualties.eliminate(table, unit, bouts.CAUSE)
         return
     table.put(unit, place)
-    if "lurking" in unit.marks and concealment.conceals(table, place):
+    if "lurking" in unit.marks and not table.is_open_ground(place):
         concealment.conceal(table, unit)
-    unit.marks -= {"melee", "lurking", "entrenched"}
+    unit.marks -= {"melee", "lurking"}
+    mines.tread(table, unit.side)
+    fieldworks.arrive(table, [unit], place)
+    mines.attack(table, [unit], start)
 
 
 def _holds(piece: Piece) -> bool:

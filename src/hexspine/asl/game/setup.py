@@ -20,9 +20,9 @@ from hexspine.core.table import Decision, Step
 _BORE_SIGHTED_MGS = {"MMG": 10, "HMG": 12, ".50 HMG": 16}
 _NO_FOOTING = ("water", "marsh", "crag")
 _BARRED = {
-    "foxhole": ((*_NO_FOOTING, "building", "rubble", "bridge", "stream"), "B27.1"),
-    "wire": (("water", "marsh", "building"), "B26.1"),
-    "A-P mines": ((*_NO_FOOTING, "bridge"), "B28.1"),
+    "foxhole": ((*_NO_FOOTING, "building", "rubble", "bridge", "stream", "paved road"), "B27.1"),
+    "wire": (("water", "marsh", "building", "rubble"), "B26.1"),
+    "A-P mines": ((*_NO_FOOTING, "bridge", "rubble", "paved road"), "B28.1"),
     "A-T mines": ((*_NO_FOOTING, "bridge", "building", "rubble"), "B28.5"),
 }
 
@@ -235,8 +235,9 @@ def secrecy_of(table: AslTable, piece: Piece) -> str:
     asked = table.scenario.postings[unit.id].secrecy
     if piece.kind == "fortification":
         return "hidden" * piece.name.endswith("mines")
-    if table.scenario.has_concealment and any(_is_emplaced(table, each) for each in table.held_by(unit)):
-        return "hidden" if concealment.conceals(table, piece.place) else "concealed"
+    may_hide = table.scenario.has_concealment and concealment.conceals(table, piece.place)
+    if may_hide and any(_is_emplaced(table, each) for each in table.held_by(unit)):
+        return "hidden"
     faces_nobody = table.scenario.has_concealment and not table.scenario.starts_on_map(1 - piece.side)
     return asked or "concealed" * faces_nobody
 
@@ -260,7 +261,7 @@ class Unveil(Step):
                 if _is_emplaced(table, piece):
                     piece.marks.add("emplaced")
                 has_gun = any(each.kind == "gun" for each in table.held_by(piece))
-                if has_foxhole and piece.kind == "infantry" and not has_gun and piece.half_squads <= room:
+                if has_foxhole and piece.kind in ("infantry", "dummy") and not has_gun and piece.half_squads <= room:
                     piece.marks.add("entrenched")
                     room -= piece.half_squads
 

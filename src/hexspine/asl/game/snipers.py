@@ -1,5 +1,6 @@
 """Snipers in play: what wakes them, where they strike, and the hunt that may follow (A14)."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 from hexspine.asl.checks.roster import half_squads
@@ -17,7 +18,7 @@ from hexspine.asl.checks.sniper_check import hunt
 from hexspine.asl.game import casualties, concealment
 from hexspine.asl.game.pieces import Piece, Sniper
 from hexspine.asl.game.table import AslTable
-from hexspine.asl.rolls import DR, IFT, MORALE_CHECK, TASK_CHECK, TO_HIT
+from hexspine.asl.rolls import DR, ENTRENCHING, IFT, MORALE_CHECK, TASK_CHECK, TO_HIT
 from hexspine.asl.targets import crew_of
 from hexspine.core.dice import Dice, Roll
 from hexspine.core.errors import ForbiddenError
@@ -28,16 +29,16 @@ from hexspine.core.table import Decision, Step
 RANDOM_LOCATION = Roll("Sniper's Random Location", DR)
 LIVE_PHASES = ("PFPh", "MPh", "DFPh", "AFPh")
 REACH = 6
-_SPENT = frozenset({"TI", "fired", "moved", "melee"})
+_SPENT = frozenset({"TI", "fired", "moved", "melee", "hidden"})
 
 
 def listen(table: AslTable, firer: int | None, target: int | None) -> None:
-    """Straight after a rule: its To Hit and IFT rolls were the firer's, and its checks the target's (A14.1)."""
+    """Straight after a rule: its To Hit and IFT rolls were the firer's, and its checks and digging the target's (A14.1)."""
     if table.phase not in LIVE_PHASES:
         return
     woken = []
     for roll, faces in table.cup.rolls:
-        side = firer if roll in (IFT, TO_HIT) else target if roll in (MORALE_CHECK, TASK_CHECK) else None
+        side = firer if roll in (IFT, TO_HIT) else target if roll in (MORALE_CHECK, TASK_CHECK, ENTRENCHING) else None
         if side is not None and sum(faces) == table.snipers[1 - side].san:
             woken.append(SniperWakes(1 - side))
     table.then(*woken)
@@ -49,7 +50,7 @@ def take_post(table: AslTable) -> None:
         place = sniper.place
         if sniper.san and not place and (posts := _posts(table, side)):
             ranges = [table.field.ranges[enemy] for enemy in _shown(table, 1 - side)]
-            place = min(posts, key=lambda post: sum(each[post] for each in ranges))
+            place = min(posts, key=lambda post: sum([each[post] for each in ranges]))
         table.snipers[side] = Sniper(sniper.san, place)
 
 
@@ -66,10 +67,11 @@ def _is_shown(piece: Piece) -> bool:
 def _posts(table: AslTable, side: int) -> list[str]:
     """Empty hexes within six of six enemy-occupied ones, or of as many as can be (A14.2)."""
     enemies = _shown(table, 1 - side)
-    taken, ranges = {*enemies, *_shown(table, side)}, [table.field.ranges[place] for place in enemies]
-    near = {post: sum(each[post] <= REACH for each in ranges) for post in table.field.ground if post not in taken}
+    near = Counter([post for place in enemies for post, far in table.field.ranges[place].items() if far <= REACH])
+    for taken in (*enemies, *_shown(table, side)):
+        del near[taken]
     enough = min(REACH, max(near.values(), default=0))
-    return [post for post, count in near.items() if count >= enough > 0]
+    return [post for post in table.field.ground if near.get(post, 0) >= enough > 0]
 
 
 @dataclass(frozen=True)

@@ -1,17 +1,16 @@
 """Infantry enters the next hex, bumps into what is concealed there, or leaves the map (A2.6, A4, A12.15)."""
 
-from itertools import compress
-
 from hexspine.asl.game import carrying, concealment, fieldworks, footing, mines, spending, victory
 from hexspine.asl.game.footing import ALL, Crossing
 from hexspine.asl.game.march import March, set_out
 from hexspine.asl.game.pieces import Move, Piece
 from hexspine.asl.game.table import AslTable
-from hexspine.asl.game.targeting import overstacked
-from hexspine.asl.rolls import RANDOM_SELECTION
-from hexspine.core.dice import Dice
+from hexspine.asl.game.targeting import crowding
 from hexspine.core.errors import ForbiddenError, Refusal
 from hexspine.core.menu import Option, do, not_offered
+
+_ALL_OF_A_SQUAD = 4
+"""What the enemy is told that a concealed stack has spent, when a hex takes all its MF."""
 
 
 def holds_ground(piece: Piece) -> bool:
@@ -45,7 +44,7 @@ def priced(table: AslTable, march: March, place: str, way: Crossing) -> Crossing
     if any("encircled" in unit.marks for unit in march.units):
         way = way._replace(cost=2 * way.cost, off_road=2 * way.off_road, what=f"{way.what}, doubled as encircled")
     friends = table.stacks[table.attacker].get(place, ())
-    if len(friends) + len(march.units) > 3 and (excess := overstacked([*friends, *march.units])):
+    if len(friends) + len(march.units) > 3 and (excess := crowding(table, place, march.units)):
         off_road = way.off_road and way.off_road + excess
         return way._replace(cost=way.cost + excess, off_road=off_road, what=f"{way.what}, overstacked")
     return way
@@ -111,18 +110,23 @@ def _enter(table: AslTable, march: March, place: str, way: Crossing, is_minimum:
     what = way.what.removesuffix(", overstacked") if any(unit.is_secret for unit in march.units) else way.what
     move = set_out(table, march, f"to {place}, {footing.in_mf(way.cost)} ({what})")
     move.is_minimum, move.is_over = is_minimum, is_minimum or way.cost >= ALL
-    step_into(table, march, place, way._replace(cost=march.left) if way.cost >= ALL else way)
+    if way.cost >= ALL:
+        is_secret = any(unit.is_secret for unit in march.units)
+        is_unseen = is_secret and not concealment.is_watched(table, place, table.defender)
+        way = way._replace(cost=_ALL_OF_A_SQUAD if is_unseen else march.left)
+    step_into(table, march, place, way)
 
 
 def step_into(table: AslTable, march: March, place: str, way: Crossing) -> None:
     """The movers have set out."""
     move = march.move
+    if mines.on_leaving(table, place):
+        spending.spend(table, way.cost)
+        return
     if _bumps(table, march, place):
         move.is_over, move.is_assault = True, False
         spending.spend(table, way.cost)
-        return
-    if mines.on_leaving(table):
-        spending.spend(table, way.cost)
+        mines.attack(table, table.movers(), place)
         return
     move.by_road, move.hexes = way.by_road, move.hexes + 1
     move.off_road |= not _keeps_to_road(way)
@@ -151,26 +155,18 @@ def _bumps(table: AslTable, march: March, place: str) -> bool:
     ]
     if not lurking:
         return False
-    real = [piece for piece in lurking if piece.kind != "dummy"]
-    if all(unit.kind == "dummy" for unit in march.units):
+    concealment.unhide(table, lurking)
+    if all(unit.kind == "dummy" for unit in table.movers()):
         table.say(f"Challenged from {place}, the stack has no real unit to show (A12.15).")
         concealment.reveal(table, march.units)
         return True
-    if not real or march.move.goal:
+    if march.move.goal or all(piece.kind == "dummy" for piece in lurking):
         concealment.reveal(table, lurking)
         return False
-    for piece in real:
-        concealment.conceal(table, piece)
-    picked = table.roll(_selection, len(real), only=table.defender)
-    concealment.reveal(table, list(compress(real, picked)))
+    concealment.reveal(table, concealment.pick_real(table, lurking))
     concealment.reveal(table, march.units)
     table.say(f"The enemy holds {place}, so the move ends in {march.move.place}, where the MF are spent (A12.15).")
     return True
-
-
-def _selection(dice: Dice, units: int) -> tuple[bool, ...]:
-    dice.prompt("one die for each of {} units: the highest is revealed (A12.15)", units)
-    return dice.select(RANDOM_SELECTION, 1, (True,) * units)[0]
 
 
 def _exit(table: AslTable, march: March) -> None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from hexspine.asl.charts import Charts
 from hexspine.asl.game.field import Field
-from hexspine.asl.game.pieces import Burst, Combat, Kind, Move, Piece, Smoke, Sniper
+from hexspine.asl.game.pieces import SECRET, Burst, Combat, Kind, Move, Piece, Smoke, Sniper
 from hexspine.asl.infantry.listing import Listed
 from hexspine.asl.infantry.units import Counter, Unit, unit_of
 from hexspine.asl.map.sight import through_smoke
@@ -131,12 +131,12 @@ class AslTable(Table):
         return self.stacks[side].get(place, ())
 
     def held_by(self, piece: Piece) -> list[Piece]:
-        beside = self.stack(piece.place, piece.side) if piece.place else self.pieces.values()
+        beside = self.stacks[piece.side].get(piece.place, ()) if piece.place else self.pieces.values()
         return [each for each in beside if each.holder == piece.id]
 
     def known(self, place: str, side: int) -> list[Piece]:
         """The pieces of a side in a hex that its enemy can name."""
-        return [piece for piece in self.stack(place, side) if not piece.is_secret]
+        return [piece for piece in self.stacks[side].get(place, ()) if SECRET.isdisjoint(piece.marks)]
 
     def shows_concealed(self, place: str, side: int) -> bool:
         """Whether the enemy sees a "?" of this side's in the hex."""
@@ -183,6 +183,14 @@ class AslTable(Table):
         has_moved = "moved" in marks and self.phase in ("MPh", "DFPh", "AFPh")
         return not (has_moved or "motion" in marks or hull.is_secret) and self.scenario.vehicle(hull).is_armored
 
+    def is_crewless(self, piece: Piece) -> bool:
+        """Whether it is an unarmed vehicle, which has a driver but no crew (A12.1, A26.11)."""
+        return piece.kind == "vehicle" and self.scenario.vehicle(piece).unarmed
+
+    def is_open_ground(self, place: str) -> bool:
+        terrain = self.field.ground[place].terrain
+        return not self.field.season.grain if terrain == "grain" else "open" in self.charts.ground[terrain].traits
+
     def _smoke_by_hex(self) -> Mapping[Any, int]:
         found: dict[Any, int] = {}
         for smoke in self.smoke:
@@ -205,6 +213,8 @@ class AslTable(Table):
         seen.made = (self.made[0] * (1 - side), self.made[1] * side)
         if seen.move and side == self.attacker:
             seen.move.shots, seen.move.claimed = {}, {}
+        elif seen.move and any(piece.is_secret for piece in self.movers()):
+            seen.move.is_minimum = seen.move.is_over = False
         seen.true_control = list(seen.control)
         if (side == self.attacker) == (self.phase == "DFPh"):
             seen.bursts = []

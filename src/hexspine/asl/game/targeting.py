@@ -40,10 +40,22 @@ def reach_of(table: AslTable, start: str, place: str) -> int | None:
     return 0 if table.scenario.is_strict else table.hindrance(start, place)
 
 
-def overstacked(pieces: Sequence[Piece]) -> int:
+def overstacked(pieces: Sequence[Piece], more_squads: int = 0) -> int:
     """The squads too many, among pieces of one side and hex (A5.1, A5.5)."""
-    men = sum(piece.size in ("leader", "hero") for piece in pieces)
-    return max(0, sum(piece.half_squads for piece in pieces) + men // 5 - STACKING_LIMIT + 1) // 2
+    sizes = [piece.size for piece in pieces]
+    men = sizes.count("leader") + sizes.count("hero")
+    halves = 2 * (sizes.count("squad") + more_squads) + sizes.count("HS") + sizes.count("crew")
+    return max(0, halves + men // 5 - STACKING_LIMIT + 1) // 2
+
+
+def crowding(table: AslTable, place: str, acting: Sequence[Piece]) -> int:
+    """The same, for those of one side who enter a hex or fire from it. The enemy sees what that costs them.
+
+    So a Dummy counts as a squad, and others who are hidden do not count.
+    """
+    others = [each for each in table.stack(place, acting[0].side) if "hidden" not in each.marks and each not in acting]
+    pieces = [*others, *acting]
+    return overstacked(pieces, sum(piece.kind == "dummy" for piece in pieces)) if len(pieces) > 3 else 0
 
 
 def listed(piece: Piece, *words: str) -> Listed:
@@ -141,6 +153,7 @@ def target_facts(
         facts["target_units"] = tuple(each for unit in party.units for each in _with_flamethrowers(table, unit))
         words |= {word for unit in party.units for word in ("encircled", "hazardous") if word in unit.marks}
         words |= {"assault-move"} if move and move.is_assault else set()
+        words |= {"dashing"} if move and move.dash[:1] == (place,) else set()
         words |= {"hazardous"} if move and move.is_hazardous else set()
         words |= {"beside-AFV"} if _has_hull_for_cover(table, party.side, place) else set()
         if excess := overstacked(table.known(place, party.side)):
