@@ -17,7 +17,7 @@ from hexspine.asl.map import library, store
 from hexspine.core.table import Scenario
 from hexspine.play.saved import Setup
 from hexspine.play.scenarios import find_scenario, read_scenario
-from hexspine.play.simulating import Batch, play_game
+from hexspine.play.simulating import Batch, make_ready, play_game
 
 SCENARIO = "combined-arms"
 ROUNDS, GAMES_A_ROUND = 8, 5
@@ -76,6 +76,7 @@ def _cost(scenario: Any, games: int) -> float:
 
 def rows() -> Iterator[Row]:
     scenario, random = find_scenario(SCENARIO), Random(1)
+    make_ready(scenario)
     rounds = [
         (*_play(scenario, range(first, first + GAMES_A_ROUND)), *_play_chess(random, 20))
         for first in range(0, ROUNDS * GAMES_A_ROUND, GAMES_A_ROUND)
@@ -83,7 +84,7 @@ def rows() -> Iterator[Row]:
     actions, orders, seconds, moves, chess_seconds = map(sum, zip(*rounds, strict=True))
     share = (actions / seconds) / (moves / chess_seconds)
     yield Row(
-        f"Random play of {SCENARIO}, {ROUNDS * GAMES_A_ROUND} games from cold",
+        f"Random play of {SCENARIO}, {ROUNDS * GAMES_A_ROUND} games after start-up",
         f"{actions / seconds:,.0f} actions ({orders / seconds:,.0f} whole orders) a second against python-chess's "
         f"{moves / chess_seconds:,.0f} moves: {share:.2f} times",
         "0.25 times",

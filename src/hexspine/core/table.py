@@ -111,6 +111,9 @@ class Scenario:
     """Its file's table, made whole so that a saved game needs no other file but the user's boards."""
     rules: RuleSet[Any]
 
+    def warm_up(self) -> None:
+        """Work out now what many games will all need."""
+
     def begin(self) -> "Table":
         """The table before the first order, with a `Briefing` on top."""
         raise NotImplementedError

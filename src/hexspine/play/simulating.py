@@ -1,5 +1,6 @@
 """Batches of games between computer players. A game turns only on the seed and its own number."""
 
+import gc
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
@@ -67,6 +68,13 @@ def _told(scenario: Scenario, setup: Setup, history: Sequence[tuple[Played, str]
     return Saved(setup=setup, orders=tuple(orders), position=table.dump())
 
 
+def make_ready(scenario: Scenario) -> None:
+    """Games make many small objects and few cycles, so the collector need seldom look."""
+    scenario.warm_up()
+    gc.freeze()
+    gc.set_threshold(50_000)
+
+
 _work: tuple[Scenario, Batch]
 """A worker's."""
 
@@ -74,6 +82,7 @@ _work: tuple[Scenario, Batch]
 def _prepare(batch: Batch) -> None:
     global _work
     _work = batch.setup.build("the scenario"), batch
+    make_ready(_work[0])
 
 
 def _play_numbered(number: int) -> Outcome:
@@ -84,6 +93,7 @@ def play_games(scenario: Scenario, batch: Batch, games: int, workers: int = 1) -
     """In the order of their numbers, from 1."""
     numbers, workers = range(1, games + 1), min(workers, games)
     if workers == 1:
+        make_ready(scenario)
         yield from (play_game(scenario, batch, number) for number in numbers)
         return
     pool = ProcessPoolExecutor(workers, get_context("spawn"), _prepare, (batch,))

@@ -1,14 +1,17 @@
 """Demolition charges, which go off when thrown, or in the Advancing Fire Phase once placed (A23)."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from hexspine.asl.fire.question import Fire
 from hexspine.asl.game import attacks, concealment, footing, mines
+from hexspine.asl.game.armament import unit_bar
 from hexspine.asl.game.attacks import Attack
+from hexspine.asl.game.gunners import has_hands_free
 from hexspine.asl.game.orders import Offers
 from hexspine.asl.game.pieces import Piece
 from hexspine.asl.game.table import AslTable
-from hexspine.asl.game.targeting import is_first_fire
+from hexspine.asl.game.targeting import crowding, is_first_fire
 from hexspine.asl.rolls import IFT
 from hexspine.core.answer import Answer
 from hexspine.core.errors import Refusal
@@ -16,7 +19,9 @@ from hexspine.core.menu import Menu, do, more
 from hexspine.core.table import Step
 
 CLEARS_WIRE = 5
-_BARS_A_THROW = frozenset({"TI", "wire", "melee", "prep-fire", "first-fire", "final-fire", "bounding-fire"})
+_NOBODY_NEAR = Refusal("a DC is thrown at an enemy in the next hex, and not uphill", "A23.6")
+_BARS_A_THROW = frozenset({"wire", "prep-fire", "first-fire", "final-fire", "bounding-fire"})
+_OF_THE_USER = frozenset({"CX", "encircled", "opportunity"})
 _MARKERS = {"PFPh": "prep-fire", "MPh": "first-fire", "DFPh": "final-fire", "AFPh": "bounding-fire"}
 
 
@@ -28,7 +33,9 @@ def has_enemy(table: AslTable, side: int, place: str) -> bool:
 def blast(table: AslTable, user: Piece, weapon: str, start: str, place: str) -> Attack:
     """`user` has the marks of whoever used it. It strikes both sides."""
     everyone = [*table.stack(place, 1 - user.side), *table.stack(place, user.side)]
-    fields = {"weapon": weapon, "firer": frozenset(user.marks & {"CX"})}
+    fields: dict[str, Any] = {"weapon": weapon, "firer": frozenset(user.marks & _OF_THE_USER)}
+    if weapon == "thrown DC" and (excess := crowding(table.stack(start, user.side))):
+        fields["overstacked"] = excess
     return Attack(Fire, user.side, (start,), place, fields, None if is_first_fire(table, user.side) else everyone)
 
 
@@ -55,20 +62,22 @@ class ChargesGoOff(Step):
         table.say(f"The DC in {charge.place} is set off (A23.4).", "order")
         attack = blast(table, charge, "DC", charge.placed_from, charge.place)
         attacks.resolve(table, attack._replace(starts=() if attacks.is_blocked(table, attack) else attack.starts), "DC")
-        for wire in mines.fortifications(table, charge.place):
-            if wire.name == "wire" and 0 < _original(table) <= CLEARS_WIRE:
-                table.say(f"It clears the wire in {wire.place} (B26.51).")
-                table.remove(wire)
-                for piece in (*table.stack(wire.place, 0), *table.stack(wire.place, 1)):
-                    piece.marks.discard("wire")
+        if 0 < _original(table) <= CLEARS_WIRE:
+            mines.clear_wire(table, charge.place, "B26.51")
 
 
 def throws(table: AslTable, charge: Piece) -> Offers:
     if charge.name != "DC" or not charge.holder:
         return
     unit, ground = table.pieces[charge.holder], table.field.ground
-    if unit.status not in ("good order", "berserk") or unit.marks & _BARS_A_THROW:
+    if refusal := unit_bar(table, unit):
+        yield refusal
+        return
+    if unit.status == "pinned" or unit.marks & _BARS_A_THROW or not has_hands_free(table, unit):
         yield Refusal("a DC is thrown by an unpinned, unbroken unit that has not fired and is not on wire", "A23.6")
+        return
+    if table.stacks[1 - unit.side].keys().isdisjoint(table.field.neighbors[unit.place]):
+        yield _NOBODY_NEAR
         return
     mover = table.move.place if table.move else None
     options = {
@@ -81,7 +90,7 @@ def throws(table: AslTable, charge: Piece) -> Offers:
         menu = Menu("Throw the DC where? It attacks that hex at +2, and the thrower's own at +3.", options)
         yield "throw", more("Throw the DC into the next hex", lambda _: menu)
     else:
-        yield Refusal("a DC is thrown at an enemy in the next hex, and not uphill", "A23.6")
+        yield _NOBODY_NEAR
 
 
 def _odds_of_throw(table: AslTable, charge: Piece, place: str) -> Answer:
@@ -98,6 +107,8 @@ def _throw(table: AslTable, charge: Piece, place: str) -> None:
     dud = attacks.ruled(table, attack).numbers["breakdown"].total
     attacks.resolve(table, attack, "DC")
     if _original(table) < dud and table.field.ground[here].level - table.field.ground[place].level < 2:
-        drm = 3 + (table.phase == "AFPh" and "opportunity" not in unit.marks)
+        drm = 3 + (table.phase == "AFPh" and "opportunity" not in unit.marks) + ("CX" in unit.marks)
         table.say(f"The blast reaches the thrower's own hex, {here}, with a DRM of +{drm} (A23.6).")
-        attacks.attack_with(table, 1 - unit.side, here, list(table.stack(here, unit.side)), "DC", weapon="DC", drm=drm)
+        fields = {"weapon": "DC", "drm": drm}
+        own = Attack(Fire, 1 - unit.side, (), here, fields, list(table.stack(here, unit.side)), roller=unit.side)
+        attacks.resolve(table, own, "DC")

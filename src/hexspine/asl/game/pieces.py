@@ -8,6 +8,7 @@ from pydantic import PlainSerializer
 from hexspine.asl.infantry.units import Status
 
 Kind = Literal["infantry", "weapon", "gun", "vehicle", "wreck", "dummy", "fortification", "unknown"]
+SECRET = frozenset({"concealed", "hidden"})
 Words = Annotated[set[str], PlainSerializer(sorted)]
 """No rule may turn on their order."""
 
@@ -32,6 +33,8 @@ class Piece:
     facing: int = 0
     """The hexspine that it points at, as `Hex.beside` counts."""
     turret: int = 0
+    arcs: tuple[int, ...] = ()
+    """Of a machine gun with the mark `fixed-arc`: the hexspines whose arcs hold all that it has fired at (A9.21)."""
     spent: float = 0
     """MF or MP, in this Movement Phase."""
     carried: int = 0
@@ -150,6 +153,8 @@ class Move:
     """The most Residual FP that has attacked it in this Location (A8.22)."""
     is_assault: bool = False
     is_hazardous: bool = False
+    dash: tuple[str, ...] = ()
+    """The road hex of a Dash, and the hex beyond it (A4.63)."""
     by_road: bool = False
     """It entered this hex at the road rate."""
     off_road: bool = False

@@ -1,6 +1,6 @@
 """Where a broken unit is in danger, and where it may rout to (A10.5-.532). Only Known enemies count."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from heapq import heappop, heappush
 from math import inf
 from typing import NamedTuple
@@ -11,6 +11,7 @@ from hexspine.asl.game.table import AslTable
 from hexspine.asl.game.upkeep import model_of
 from hexspine.core.errors import Refusal
 
+MOST_KEPT = 5_000
 FARTHEST = 16
 _HAMPERED = frozenset({"CX", "encircled", "motion", "stun-marker"})
 _MG_RANGES = {"BMG": 8, "CMG": 12, "AAMG": 8}
@@ -149,10 +150,16 @@ def _steps(table: AslTable, flight: Flight, start: str) -> Iterator[tuple[str, f
 
 
 def _reach(
-    table: AslTable, flight: Flight, start: str, left: float, until: tuple[str, ...] = ()
+    table: AslTable, flight: Flight, start: str, left: float, until: Container[str] = (), shunned: Container[str] = ()
 ) -> Mapping[str, float]:
     """The least MF to each hex that it can get to. The search ends at the first of those in `until`."""
-    found: dict[str, float] = {}
+    kept: dict[object, dict[str, float]] = table.scenario.kept.setdefault("routs", {})
+    key = (flight.threats, flight.place, flight.has_moved, flight.left, start, left, until, *table.smoke)
+    if found := kept.get(key):
+        return found
+    if len(kept) >= MOST_KEPT:
+        kept.clear()
+    found = kept[key] = {}
     queue = [(0.0, start)]
     while queue:
         spent, place = heappop(queue)
@@ -161,7 +168,7 @@ def _reach(
             if place in until:
                 break
             for end, cost in _steps(table, flight, place):
-                if end not in found and spent + cost <= left:
+                if end not in found and spent + cost <= left and end not in shunned:
                     heappush(queue, (spent + cost, end))
     return found
 
@@ -173,11 +180,20 @@ def can_reach(table: AslTable, flight: Flight, start: str, left: float, goals: t
 
 
 def aimed(table: AslTable, flight: Flight) -> Flight:
-    """With its goals worked out from where it is (A10.51)."""
+    """With its goals worked out from where it is (A10.51). It need not go through known mines (B28.413)."""
+    direct = _aimed(table, flight, ())
+    mined = [each.place for side in table.of for each in side if each.name == "A-P mines" and not each.is_secret]
+    if not mined:
+        return direct
+    safe = _aimed(table, flight, mined)
+    return safe._replace(goals=tuple(dict.fromkeys((*safe.goals, *direct.goals))))
+
+
+def _aimed(table: AslTable, flight: Flight, shunned: Container[str]) -> Flight:
     start, ranges = flight.place, table.field.ranges
-    costs = _reach(table, flight, start, flight.left)
+    costs = _reach(table, flight, start, flight.left, shunned=shunned)
     cover = [place for place in costs if place != start and is_cover(table, place)]
-    home = _same_building(table, start)
+    home = same_building(table, start)
     firm = [
         place
         for place in cover
@@ -189,7 +205,7 @@ def aimed(table: AslTable, flight: Flight) -> Flight:
     return flight._replace(goals=goals, havens=havens, is_free=not goals)
 
 
-def _same_building(table: AslTable, start: str) -> list[str]:
+def same_building(table: AslTable, start: str) -> list[str]:
     """We take adjoining hexes of one kind of building to be one building."""
     ground = table.field.ground
     home = [start] * ground[start].terrain.endswith("building")
@@ -200,7 +216,8 @@ def _same_building(table: AslTable, start: str) -> list[str]:
 
 
 def setting_out(table: AslTable, unit: Piece) -> Flight:
-    allowance = 3 if "wounded" in unit.marks else 6
+    """Leaving a foxhole takes 1 MF, which is paid with the first hex (B27.41)."""
+    allowance = (3 if "wounded" in unit.marks else 6) - ("entrenched" in unit.marks)
     return Flight(unit.place, allowance, in_sight(table, unit.side, unit.place))
 
 

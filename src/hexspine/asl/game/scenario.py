@@ -10,6 +10,9 @@ from hexspine.asl.nations import Nation
 from hexspine.asl.pieces.model import Gun, Vehicle
 from hexspine.core.table import Scenario
 
+MOST_WARMED = 400
+"""Hexes. On a larger map, most lines of sight are never needed."""
+
 
 class Force(NamedTuple):
     nation: Nation
@@ -85,6 +88,10 @@ class AslScenario(Scenario):
 
     def starts_on_map(self, side: int) -> bool:
         return bool(self.opening.of[side])
+
+    def warm_up(self) -> None:
+        for place in list(self.field.ground)[:MOST_WARMED]:
+            self.field.sees[place]
 
     def vehicle(self, piece: Piece) -> Vehicle:
         model = self.models[piece.name]

@@ -112,6 +112,8 @@ def _first(shots: Iterable[Aim | Refusal]) -> Aim | Refusal:
         if isinstance(shot, Aim):
             return shot
         refusal = refusal or shot
+        if shot.rule in _WHATEVER_THE_SHOT:
+            break
     return refusal or Refusal("it has nothing to fire at what is there", "C3.3")
 
 
@@ -123,15 +125,15 @@ def _why_no_target(table: AslTable, piece: Piece, gun: Gun, aim: Aim, verb: str)
         if isinstance(found, Aim):
             return None
         refusal = refusal or found
-        if verb != "shoot" and tried and found.rule in _WHATEVER_THE_HEX:
+        if found.rule in _WHATEVER_THE_SHOT or (verb != "shoot" and tried and found.rule in _WHATEVER_THE_HEX):
             break
     return refusal or Refusal("it sees no enemy", "A6.1")
 
 
-_WHATEVER_THE_HEX = frozenset(
-    {"C2.8", "A4.41", "D.3", "C5.9", "D5.3", "C3.33", "C2.26, C8.91", "C8.5", "C8.9", "C5.6", "C10.24", "A7.212"}
-)
-"""The rules that bar a shot at any hex if they bar it at one."""
+_WHATEVER_THE_SHOT = frozenset({"C2.8", "A4.41", "D5.3", "C10.24"})
+"""The rules that bar every shot if they bar one."""
+_WHATEVER_THE_HEX = _WHATEVER_THE_SHOT | {"D.3", "C5.9", "C3.33", "C2.26, C8.91", "C8.5", "C8.9", "C5.6", "A7.212"}
+"""Those that bar a shot at any empty hex if they bar it at one."""
 
 
 def _kind_of_hex(table: AslTable, piece: Piece, gun: Gun, start: str, place: str) -> object:
@@ -192,6 +194,8 @@ def _shoot(table: AslTable, aim: Aim) -> None:
     if table.cup.listening:
         what = "tries for a Panzerfaust" if piece.kind == "infantry" else "fires"
         table.say(f"{table.named([piece])} in {piece.place} {what} at {aim.place}: {label_of(table, aim)}.", "order")
+    if table.move and piece.side == table.attacker and not table.move.spent:
+        table.say("The defender could declare a Gun Duel against this shot. That is not covered (C5.33).")
     if piece.kind != "infantry" or gunfire.finds_panzerfaust(table, aim):
         duels.declare(table, duels.DeclaredShot(aim), piece, was_secret)
 
@@ -201,7 +205,7 @@ def _may_turn(table: AslTable, piece: Piece, gun: Gun) -> bool:
     if gun.is_support_weapon or gun.is_anti_aircraft_mg or "RFNM" in gun.marks or is_spent(piece):
         return False
     crew = crew_of(table, piece)
-    if piece.kind == "gun" and (crew.status == "pinned" or "moved" in crew.marks or "limbered" in piece.marks):
+    if piece.kind == "gun" and (crew.status == "pinned" or "limbered" in piece.marks):
         return False
     return not why_not_turn(table, piece, gun)
 

@@ -44,6 +44,12 @@ def listen(table: AslTable, firer: int | None, target: int | None) -> None:
     table.then(*woken)
 
 
+def hear(table: AslTable, side: int) -> None:
+    """Straight after a side's Entrenching DR, which counts as a check does (A14.1)."""
+    if sum(table.cup.rolls[0][1]) == table.snipers[1 - side].san:
+        table.then(SniperWakes(1 - side))
+
+
 def take_post(table: AslTable) -> None:
     """As a Player Turn starts, snipers lose their pins. One not yet on the map goes amid the enemy."""
     for side, sniper in enumerate(table.snipers):

@@ -105,6 +105,8 @@ class AslTable(Table):
             each.place = place
             each.marks.discard("encircled")
             self._list(each)
+            if each is not piece and self.phase == "MPh":
+                each.marks.add("moved")
 
     def _shift_aim(self, mover: Piece, place: str) -> None:
         """A move spoils the mover's own aim, and the enemy's follows it while it stays in sight (C6.43, C6.5)."""

@@ -41,7 +41,7 @@ def reach_of(table: AslTable, start: str, place: str) -> int | None:
 
 
 def overstacked(pieces: Sequence[Piece], more_squads: int = 0) -> int:
-    """The squads too many, among pieces of one side and hex (A5.1, A5.5)."""
+    """The squads too many, among pieces of one side and hex (A5.1). A Gun's crew counts as a squad (A5.5)."""
     sizes = [piece.size for piece in pieces]
     men = sizes.count("leader") + sizes.count("hero")
     halves = 2 * (sizes.count("squad") + more_squads) + sizes.count("HS") + sizes.count("crew")
@@ -76,11 +76,12 @@ def exposed_to(table: AslTable, side: int, start: str, place: str) -> list[Piece
 
 def parties_of(table: AslTable, side: int, pieces: Sequence[Piece]) -> list[Party]:
     """The pieces that `side` attacks. The first party has only what it knows of, and so may be empty."""
-    alike: dict[tuple[bool, bool, bool], list[Piece]] = {}
+    alike: dict[tuple[bool, ...], list[Piece]] = {}
     for piece in pieces:
         if piece.kind in ("infantry", "dummy", "vehicle", "gun"):
-            marks = table.pieces.get(piece.holder, piece).marks
-            alike.setdefault((piece.is_secret, piece.side == side, "entrenched" in marks), []).append(piece)
+            unit = table.pieces.get(piece.holder, piece)
+            lot = (piece.is_secret, piece.side == side, "entrenched" in unit.marks, _is_at_hazard(unit))
+            alike.setdefault(lot, []).append(piece)
     parties = [party for key in sorted(alike) for party in _split(table, alike[key])]
     is_known = bool(parties) and parties[0].side != side and not parties[0].pieces[0].is_secret
     return parties if is_known else [Party(1 - side), *parties]
@@ -151,7 +152,8 @@ def target_facts(
         facts["hexside"] = hexside
     if party.units or not pieces:
         facts["target_units"] = tuple(each for unit in party.units for each in _with_flamethrowers(table, unit))
-        words |= {word for unit in party.units for word in ("encircled", "hazardous") if word in unit.marks}
+        words |= {"encircled" for unit in party.units if "encircled" in unit.marks}
+        words |= {"hazardous" for unit in party.units if _is_at_hazard(unit)}
         words |= {"assault-move"} if move and move.is_assault else set()
         words |= {"dashing"} if move and move.dash[:1] == (place,) else set()
         words |= {"hazardous"} if move and move.is_hazardous else set()
@@ -170,7 +172,7 @@ def target_facts(
         words |= _vehicle_words(table, vehicle)
         for name, facing in (("target_facing", vehicle.facing), ("target_turret_facing", vehicle.turret)):
             struck = [each for start in outside for each in facings_struck(hexes[place], facing, start)]
-            facts[name] = min(struck, key=_FACINGS.index, default="front")
+            facts[name] = min(struck, key=_FACINGS.index, default="rear" if move and move.has_overrun else "front")
     return facts | {"target": frozenset(words)}
 
 
