@@ -89,7 +89,7 @@ def test_a10_53_interdiction_pins_on_the_exact_number_and_a_crawl_escapes_it():
 
 def test_a10_711_a_leader_who_goes_along_dies_if_the_unit_fails():
     game = routing("4-4-7 +broken, 8-1, MMG")
-    game.give("b.01", "b.02", "E6", dice=(4, 5))
+    game.give("b.01", "b.02", "E6", dice=(4, 5, 1, 2))
     assert game["b.01"].size == "HS" and "b.02" not in game.table.pieces
 
 

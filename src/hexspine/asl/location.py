@@ -211,10 +211,15 @@ def _direct_hit(dice: Dice, result: str, blast: Blast) -> str:
         return "malfunctioned"
     if "KIA" not in result:
         return "working"
-    dice.prompt("read one die on the same column: KIA destroys the Gun, K makes it malfunction (A9.74)")
-    wreckage = blast.column.result(dice.total(WEAPON_DESTRUCTION))
+    return weapon_fate(dice, blast.column, "Gun", WEAPON_DESTRUCTION)
+
+
+def weapon_fate(dice: Dice, column: Column, name: str, roll: Roll) -> str:
+    """Of a weapon whose holder a KIA has eliminated."""
+    dice.prompt("read one die on the same column: KIA destroys the {}, K makes it malfunction (A9.74)", name)
+    wreckage = column.result(dice.total(roll))
     fate = "destroyed" if "KIA" in wreckage else "malfunctioned" if "K" in wreckage else "working"
-    dice.tell("the Gun is {} (A9.74)", fate)
+    dice.tell("the {} is {} (A9.74)", name, fate)
     return fate
 
 

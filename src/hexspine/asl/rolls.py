@@ -9,3 +9,4 @@ IFT = Roll("IFT", DR)
 MORALE_CHECK = Roll("Morale check", DR)
 TASK_CHECK = Roll("Task check", DR)
 RANDOM_SELECTION = "Random Selection"
+ENTRENCHING = Roll("Entrenching", DR)

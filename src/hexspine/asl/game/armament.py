@@ -20,6 +20,8 @@ OTHER_USES = frozenset({"PF-check", "second-PF-check", "serving"})
 _BARS = {
     "melee": Refusal("a unit in Melee cannot fire", "A11.15"),
     "TI": Refusal("it is busy with a task, and cannot fire", "A4.8"),
+    "no-fire": Refusal("it has limbered or unlimbered its Gun, in place of all fire", "C10.21"),
+    "reacted": Refusal("it has gone at the vehicle in close combat, and cannot also fire at it", "D7.21"),
     "fired-earlier": Refusal("it has fired in an earlier phase of this turn", "A7.1"),
 }
 _BARRED = frozenset(_BARS)
@@ -111,7 +113,7 @@ def _weapon_bar(table: AslTable, weapon: Piece, unit: Piece, kind: str) -> Refus
     terrain = table.field.ground[weapon.place].terrain
     if terrain == "water" or (weapon.name in HEAVY and "wet" in table.charts.ground[terrain].traits):
         return Refusal(f"it cannot fire from {terrain}", "B16.32, B20.6")
-    if weapon.name in HEAVY and table.phase == "AFPh" and "moved" in unit.marks:
+    if weapon.name in HEAVY and table.phase == "AFPh" and "moved" in weapon.marks:
         return Refusal("it was carried in the Movement Phase", "A4.41")
     return None
 
@@ -151,6 +153,8 @@ def bar(table: AslTable, piece: Piece, carries: Reach, place: str) -> Refusal | 
     start, ranges, kind = piece.place, table.field.ranges[piece.place], kind_of(table, piece)
     if piece.name == "FT" and abs(table.field.ground[place].level - table.field.ground[start].level) > 2:
         return Refusal("a flamethrower reaches two levels at most", "A22.32")
+    if "fixed-arc" in piece.marks and not arcs_onto(table, piece, place):
+        return Refusal("from woods, rubble or a building it keeps the arc of its first shot in the phase", "A9.21")
     if ranges[place] > UNDIRECTED_RANGE and not directors(table, start, [piece]):
         return Refusal(f"beyond {UNDIRECTED_RANGE} hexes a leader must direct it", "A9.4")
     if is_first_fire(table, piece.side):
@@ -164,6 +168,20 @@ def bar(table: AslTable, piece: Piece, carries: Reach, place: str) -> Refusal | 
         if not has_rof:
             return Refusal(f"all in {start} who fire at {place} in a phase must do so together", "A7.55")
     return None
+
+
+def arcs_onto(table: AslTable, weapon: Piece, place: str) -> tuple[int, ...]:
+    """The arcs still open to a machine gun that take in this hex. All take in its own."""
+    here, there = table.field.hexes[weapon.place], table.field.hexes[place]
+    arcs = weapon.arcs if "fixed-arc" in weapon.marks else range(6)
+    return tuple(arc for arc in arcs if here == there or here.covers(arc, there))
+
+
+def fix_arc(table: AslTable, piece: Piece, place: str) -> None:
+    """As it fires at a hex (A9.21)."""
+    if piece.name in HEAVY and table.field.ground[piece.place].terrain.endswith(("woods", "rubble", "building")):
+        piece.arcs = arcs_onto(table, piece, place)
+        piece.marks.add("fixed-arc")
 
 
 def kind_of(table: AslTable, piece: Piece) -> str:

@@ -13,11 +13,12 @@ from hexspine.asl.fire.firers import Firer
 from hexspine.asl.fire.procedure import Effect, Volley, Volleyed, open_fire
 from hexspine.asl.fire.question import Fire, fire_subjects, prepare
 from hexspine.asl.fire.upkeep import Exposed
-from hexspine.asl.game import casualties, concealment, snipers
+from hexspine.asl.game import casualties, concealment, leader_loss, snipers, wreckage
 from hexspine.asl.game.pieces import Piece
 from hexspine.asl.game.table import AslTable
 from hexspine.asl.game.targeting import Party, exposed_to, is_first_fire, line_facts, parties_of, target_facts
 from hexspine.asl.location import Occupants, Setting, untouched
+from hexspine.asl.ordnance.ammunition import SMOKE
 from hexspine.asl.ordnance.plan import plan_shot
 from hexspine.asl.ordnance.procedure import Fired, Round, fire
 from hexspine.asl.ordnance.question import Shot
@@ -54,6 +55,8 @@ class Attack(NamedTuple):
     """The firer's. They overrule what the position says, but `target` adds to its words."""
     pieces: Sequence[Piece] | None = None
     """Whom it is aimed at, if not all who are exposed in the hex."""
+    roller: int | None = None
+    """Whose DR it is to a sniper, if not `side`'s."""
 
 
 class Ruled(NamedTuple):
@@ -95,12 +98,20 @@ def _plain(value: Any) -> Any:
     return frozenset(value) if isinstance(value, set) else id(value) if isinstance(value, Gun | Vehicle) else value
 
 
+def _shows_only_concealed(table: AslTable, attack: Attack) -> bool:
+    """Only then does SMOKE take Case K (C6.2)."""
+    known = (piece.kind in ("infantry", "vehicle") for piece in table.known(attack.place, 1 - attack.side))
+    return table.shows_concealed(attack.place, 1 - attack.side) and not any(known)
+
+
 def _rule_on(table: AslTable, attack: Attack, party: Party) -> Ruled:
     scenario, given = table.scenario, attack.fields
     gun = given.get("gun")
     gun = gun.gun if isinstance(gun, Vehicle) else gun
     fields = target_facts(table, party, attack.place, attack.starts, isinstance(gun, Gun) and gun.kind == "MTR")
     words = fields["target"].union(given.get("target", ()))
+    if any(ammo in SMOKE for ammo in given.get("ammo", ())) and not _shows_only_concealed(table, attack):
+        words -= {"concealed"}
     phase = "DFF" if is_first_fire(table, attack.side) else table.phase if table.phase in _FIRE_PHASES else "PFPh"
     fields |= {"phase": phase, "date": scenario.date}
     if attack.question is Fire:
@@ -162,10 +173,14 @@ def resolve(table: AslTable, attack: Attack, cause: str, ruling: Ruled | None = 
         table.move.rolled = ()
     result = table.roll(rule, plan, _occupants(table, first), setting, subjects=_subjects(table, ruling, first))
     rolls, befallen = list(table.cup.rolls), table.cup.befallen
+    leaders = [leader_loss.leaders_among(table, party.units) for party in (first, *others)] if others else []
     _apply(table, attack, first, plan, result, cause)
     shared = rolls[: max((at + 1 for at, (roll, _) in enumerate(rolls) if roll == IFT), default=len(rolls))]
     for party, reading in later:
         _read_again(table, attack, party, reading, result, shared, cause)
+    for party, its_leaders in zip((first, *others), leaders, strict=False):
+        apart = [unit for other in (first, *others) if other is not party for unit in other.units]
+        leader_loss.check(table, its_leaders, apart)
     table.cup.rolls, table.cup.befallen = rolls, befallen
     return result
 
@@ -219,11 +234,14 @@ def _say_numbers(table: AslTable, attack: Attack, ruling: Ruled) -> None:
 
 def _apply(table: AslTable, attack: Attack, party: Party, plan: Any, result: Any, cause: str) -> None:
     """Straight after the rule."""
-    snipers.listen(table, attack.side, party.side)
+    snipers.listen(table, attack.side if attack.roller is None else attack.roller, party.side)
     for place, piece in enumerate(party.units):
         if not piece.is_unbroken and (result.hit in _HITS if isinstance(result, Fired) else could_break(plan, place)):
             piece.marks.add("DM")
+    is_kia = str(table.cup.look(result.unseen)[-1]).endswith("KIA")
+    held = [table.held_by(piece) for piece in party.units] if is_kia else []
     casualties.become_all(table, party.units, result.unseen, cause)
+    wreckage.after_kia(table, plan, result, party.units, held)
     if party.gun and result.target_gun == "destroyed":
         casualties.eliminate(table, party.gun, cause)
     elif party.gun and result.target_gun == "malfunctioned":

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from hexspine.asl.fire.question import Fire
-from hexspine.asl.game import attacks, concealment, footing, mines
+from hexspine.asl.game import attacks, concealment, footing, mines, residual
 from hexspine.asl.game.armament import unit_bar
 from hexspine.asl.game.attacks import Attack
 from hexspine.asl.game.gunners import has_hands_free
 from hexspine.asl.game.orders import Offers
 from hexspine.asl.game.pieces import Piece
 from hexspine.asl.game.table import AslTable
-from hexspine.asl.game.targeting import crowding, is_first_fire
+from hexspine.asl.game.targeting import firer_crowding, is_first_fire
 from hexspine.asl.rolls import IFT
 from hexspine.core.answer import Answer
 from hexspine.core.errors import Refusal
@@ -21,7 +21,7 @@ from hexspine.core.table import Step
 CLEARS_WIRE = 5
 _NOBODY_NEAR = Refusal("a DC is thrown at an enemy in the next hex, and not uphill", "A23.6")
 _BARS_A_THROW = frozenset({"wire", "prep-fire", "first-fire", "final-fire", "bounding-fire"})
-_OF_THE_USER = frozenset({"CX", "encircled", "opportunity"})
+_OF_THE_USER = frozenset({"CX", "encircled", "opportunity", "unqualified"})
 _MARKERS = {"PFPh": "prep-fire", "MPh": "first-fire", "DFPh": "final-fire", "AFPh": "bounding-fire"}
 
 
@@ -30,11 +30,17 @@ def has_enemy(table: AslTable, side: int, place: str) -> bool:
     return table.shows_concealed(place, 1 - side) or any(each.kind in ("infantry", "vehicle", "gun") for each in known)
 
 
+def handicaps(table: AslTable, user: Piece) -> frozenset[str]:
+    """Of a unit that uses a DC, or of the placed DC that remembers them (A23.2, A23.4)."""
+    is_unfit = user.kind == "infantry" and table.counter(user).grade != "elite"
+    return frozenset(user.marks & _OF_THE_USER).union(["unqualified"] * is_unfit)
+
+
 def blast(table: AslTable, user: Piece, weapon: str, start: str, place: str) -> Attack:
     """`user` has the marks of whoever used it. It strikes both sides."""
     everyone = [*table.stack(place, 1 - user.side), *table.stack(place, user.side)]
-    fields: dict[str, Any] = {"weapon": weapon, "firer": frozenset(user.marks & _OF_THE_USER)}
-    if weapon == "thrown DC" and (excess := crowding(table.stack(start, user.side))):
+    fields: dict[str, Any] = {"weapon": weapon, "firer": handicaps(table, user)}
+    if weapon == "thrown DC" and (excess := firer_crowding(table, start, [user])):
         fields["overstacked"] = excess
     return Attack(Fire, user.side, (start,), place, fields, None if is_first_fire(table, user.side) else everyone)
 
@@ -104,9 +110,13 @@ def _throw(table: AslTable, charge: Piece, place: str) -> None:
     table.remove(charge)
     mark_user(unit, table.phase)
     attack = blast(table, unit, "thrown DC", here, place)
-    dud = attacks.ruled(table, attack).numbers["breakdown"].total
+    numbers = attacks.ruled(table, attack).numbers
     attacks.resolve(table, attack, "DC")
-    if _original(table) < dud and table.field.ground[here].level - table.field.ground[place].level < 2:
+    if _original(table) >= numbers["breakdown"].total:
+        return
+    if "residual" in numbers:
+        residual.leave(table, place, numbers["residual"].total)
+    if table.field.ground[here].level - table.field.ground[place].level < 2:
         drm = 3 + (table.phase == "AFPh" and "opportunity" not in unit.marks) + ("CX" in unit.marks)
         table.say(f"The blast reaches the thrower's own hex, {here}, with a DRM of +{drm} (A23.6).")
         fields = {"weapon": "DC", "drm": drm}

@@ -3,10 +3,7 @@
 from hexspine.asl.game import fieldworks, spending
 from hexspine.asl.game.march import March, fall_out, set_out
 from hexspine.asl.game.table import AslTable
-from hexspine.core.dice import Dice, Roll
 from hexspine.core.menu import Option, do
-
-WIRE_EXIT = Roll("Wire Exit", (6,))
 
 
 def options(table: AslTable, march: March) -> dict[str, Option]:
@@ -33,17 +30,10 @@ def _climb(table: AslTable, march: March, is_in: bool) -> None:
     spending.spend(table, 1)
 
 
-def _wire_exit(dice: Dice, who: str, left: float) -> int:
-    dice.prompt("the MF that the {} needs, of the {:g} that it has (B26.4)", who, left)
-    cost = dice.total(WIRE_EXIT)
-    dice.tell("the {} {} (B26.4)", who, f"gets through for {cost} MF" if cost <= left else "is hung up on the wire")
-    return cost
-
-
 def _through_wire(table: AslTable, march: March) -> None:
     move, left = set_out(table, march, "through the wire (B26.4)"), march.left
     costs = [
-        table.roll(_wire_exit, unit.title, left, only=unit.side if unit.is_secret else None)
+        table.roll(fieldworks.wire_exit, unit.title, left, only=unit.side if unit.is_secret else None)
         if "wire" in unit.marks
         else 0
         for unit in march.units

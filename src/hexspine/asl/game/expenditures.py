@@ -118,7 +118,11 @@ def _enter(table: AslTable, piece: Piece, place: str, way: Way, kind: Kind) -> N
     pay(table, piece, cost, act, "D2.15" if is_minimum else "D2.7" if entry.takes_all else "D2.1", kind, place)
     if not entry.by_road and table.field.ground[place].terrain.endswith("building"):
         table.say("Rubble and cellars under an AFV are not covered: the building stands (B23.41).")
-    bog.passes(table, piece, entry.bog)
+    is_free = bog.passes(table, piece, entry.bog)
+    if is_free and entry.bog and table.scenario.vehicle(piece).running_gear == "fully tracked":
+        colored, _ = table.cup.rolls[-1][1]
+        if colored == 1:
+            mines.clear_wire(table, place, "B26.53")
     overrun.meet_occupants(table, piece)
     mines.on_entering(table)
 

@@ -2,19 +2,19 @@
 
 from collections.abc import Sequence
 
-from hexspine.asl.game import concealment, mines
+from hexspine.asl.game import concealment, mines, snipers
 from hexspine.asl.game.orders import Offers
 from hexspine.asl.game.pieces import Piece
 from hexspine.asl.game.table import AslTable
-from hexspine.asl.rolls import DR
+from hexspine.asl.rolls import ENTRENCHING
 from hexspine.core.dice import Dice, Roll
 from hexspine.core.menu import do
 
-ENTRENCHING = Roll("Entrenching", DR)
+WIRE_EXIT = Roll("Wire Exit", (6,))
 MOST_FOXHOLES = 3
 MOST_LABOR = 2
-_BUSY = frozenset({"TI", "fired", "prep-fire", "opportunity", "melee", "entrenched", "wire"})
-_TOO_HARD = ("building", "rubble", "marsh", "crag", "stream", "water")
+_BUSY = frozenset({"TI", "fired", "prep-fire", "opportunity", "melee", "entrenched", "wire", "no-fire"})
+_TOO_HARD = ("building", "rubble", "marsh", "crag", "stream", "water", "paved road")
 
 
 def arrive(table: AslTable, units: Sequence[Piece], place: str) -> None:
@@ -29,6 +29,13 @@ def arrive(table: AslTable, units: Sequence[Piece], place: str) -> None:
         unit.marks -= {"encircled", "entrenched", "wire"}
         unit.marks |= gained
         unit.labor = 0
+
+
+def wire_exit(dice: Dice, who: str, left: float) -> int:
+    dice.prompt("the MF that the {} needs, of the {:g} that it has (B26.4)", who, left)
+    cost = dice.total(WIRE_EXIT)
+    dice.tell("the {} {} (B26.4)", who, f"gets through for {cost} MF" if cost <= left else "is hung up on the wire")
+    return cost
 
 
 def has_room(table: AslTable, units: Sequence[Piece], place: str) -> bool:
@@ -88,7 +95,10 @@ def _dig(table: AslTable, units: list[Piece], needs: int) -> None:
     table.say(f"{table.named(units)} in {digger.place}: digs, and is TI (B27.11).", "order", only)
     for unit in units:
         unit.marks.add("TI")
-    if not table.roll(_entrenches, needs, only=only):
+    is_dug = table.roll(_entrenches, needs, only=only)
+    if only is None:
+        snipers.listen(table, None, digger.side)
+    if not is_dug:
         digger.labor = min(MOST_LABOR, digger.labor + 1)
         return
     holes = [each for each in mines.fortifications(table, digger.place) if each.name == "foxhole"]

@@ -12,7 +12,7 @@ from hexspine.asl.game.armament import Reach, fix_arc, kind_of, reach, user_of
 from hexspine.asl.game.attacks import Attack
 from hexspine.asl.game.pieces import Burst, Piece
 from hexspine.asl.game.table import AslTable
-from hexspine.asl.game.targeting import crowding, is_first_fire, line_facts, listed
+from hexspine.asl.game.targeting import firer_crowding, is_first_fire, line_facts, listed
 from hexspine.asl.infantry.listing import FIRE_MARKS, Listed
 from hexspine.asl.map.position import sides_crossed
 from hexspine.asl.ordnance.handling import MARKERS
@@ -56,7 +56,7 @@ def _attack(table: AslTable, group: Group, place: str, is_traced: bool = False) 
         members.append(member | {"firer": frozenset(words)})
     fields: dict[str, Any] = members[0] if len(members) == 1 else {"group": members}
     fields["firer_elr"] = table.scenario.forces[side].elr
-    if excess := max(crowding(table, at, [each for each in roll_call if each.place == at]) for at in starts):
+    if excess := max(firer_crowding(table, at, [each for each in roll_call if each.place == at]) for at in starts):
         fields["overstacked"] = excess
     attack = Attack(Fire, side, starts, place, fields)
     if _would_encircle(table, group, attack):

@@ -82,7 +82,8 @@ def fall_out(table: AslTable, unit: Piece) -> None:
     elif move.is_minimum and unit.is_unbroken:
         unit.marks.add("CX")
         unit.status = "berserk" if move.goal else "pinned"
-    elif move.is_pushing:
+    elif move.is_pushing and unit.is_unbroken:
+        unit.marks.add("pushed")
         for each in (unit, *held):
             each.marks.add("TI")
 

@@ -4,7 +4,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from hexspine.asl.game import berserk, carrying, clambering, grenades, manhandling, sapping, searching, stepping
+from hexspine.asl.game import (
+    berserk,
+    carrying,
+    clambering,
+    dashing,
+    grenades,
+    manhandling,
+    sapping,
+    searching,
+    stepping,
+)
 from hexspine.asl.game.march import STOP, March, fall_out, march_of, may_part
 from hexspine.asl.game.orders import Offers
 from hexspine.asl.game.pieces import Move, Piece
@@ -66,6 +76,7 @@ def _manners(table: AslTable, units: list[Piece]) -> Offers:
     yield "assault", more("Assault Move: one hex, with less risk", _first_step, units, "assault")
     if all(unit.marks.isdisjoint(_TIRED) for unit in units):
         yield "double time", more("Double Time: 2 more MF, and CX", _first_step, units, "double time")
+    yield from dashing.offers(table, units)
     if (gun := manhandling.gun_of(table, units)) and not manhandling.refusal(table, units, gun):
         yield "push", more(f"Push the {gun.title}", _first_step, units, "push")
         if all(unit.marks.isdisjoint(_TIRED) for unit in units):
@@ -105,6 +116,8 @@ def next_step(table: AslTable, march: March) -> Menu:
     refuse = partial(stepping.refuse, table, march)
     if move.goal:
         return Menu(f"The berserk {_titles(units)} charges {move.goal}.", berserk.steps(table, march) or STOP, refuse)
+    if move.dash:
+        return dashing.next_step(table, march)
     ending = STOP if table.move else {"stay": do("Stay here, and not move in this phase", stay, units)}
     if move.is_pushing:
         return manhandling.menu(table, march, ending)

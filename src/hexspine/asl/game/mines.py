@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from hexspine.asl.game import attacks
+from hexspine.asl.game import attacks, concealment
 from hexspine.asl.game.pieces import Piece
 from hexspine.asl.game.table import AslTable
 from hexspine.core.table import Step
@@ -29,23 +29,47 @@ def tread(table: AslTable, side: int) -> None:
         table.cup.revealed = True
 
 
-def attack(table: AslTable, pieces: Sequence[Piece]) -> bool:
-    """Any mines in their hex attack pieces that enter or leave it together (B28.41, B28.5). Whether some did."""
+def clear_wire(table: AslTable, place: str, rule: str) -> None:
+    for wire in fortifications(table, place):
+        if wire.name == "wire":
+            table.say(f"It clears the wire in {place} ({rule}).")
+            table.remove(wire)
+            for piece in (*table.stack(place, 0), *table.stack(place, 1)):
+                piece.marks.discard("wire")
+
+
+def attack(table: AslTable, pieces: Sequence[Piece], beyond: str = "") -> bool:
+    """Any mines in their hex attack pieces that go to or from the hex `beyond` (B28.4-.5). Whether some did."""
+    fields = [each for each in fortifications(table, pieces[0].place) if each.name in MINES] if pieces else []
+    if not fields or _is_indoors(table, fields[0].place, beyond):
+        return False
+    if all(piece.kind == "dummy" for piece in pieces) and any(field.name == "A-P mines" for field in fields):
+        table.say(f"Challenged in {pieces[0].place}, the stack has no real unit to show (A12.11).")
+        concealment.reveal(table, pieces)
+        uncover(table, next(field for field in fields if field.name == "A-P mines"))
+        return True
     has_attacked = False
-    for field in fortifications(table, pieces[0].place) if pieces else ():
+    for field in sorted(fields, key=lambda each: each.name):
         kinds = ("vehicle",) if field.name == "A-T mines" else ("vehicle", "infantry", "dummy")
-        if field.name in MINES and (hit := [each for each in pieces if each.kind in kinds and each.id in table.pieces]):
+        hit = [each for each in pieces if each.kind in kinds and each.id in table.pieces]
+        if hit := [each for each in hit if not (has_attacked and "immobilized" in each.marks)]:
             uncover(table, field)
             table.say(f"The {field.name} in {field.place} attack the {table.named(hit)} (B28.4).")
-            fields = {"weapon": field.name, "firepower": field.strength}
-            attacks.attack_with(table, 1 - hit[0].side, field.place, hit, field.name, **fields)
+            given = {"weapon": field.name, "firepower": field.strength}
+            attacks.attack_with(table, 1 - hit[0].side, field.place, hit, field.name, **given)
             has_attacked = True
     return has_attacked
 
 
-def on_leaving(table: AslTable) -> bool:
+def _is_indoors(table: AslTable, place: str, beyond: str) -> bool:
+    """Mines do not lie between two hexes of one building (B28.44)."""
+    terrain = table.field.ground[place].terrain
+    return bool(beyond) and terrain.endswith("building") and table.field.ground[beyond].terrain == terrain
+
+
+def on_leaving(table: AslTable, toward: str = "") -> bool:
     """The movers set out from a hex. Whoever its mines stop stays in it; returns whether that is all of them."""
-    if not attack(table, table.movers()):
+    if not attack(table, table.movers(), toward):
         return False
     units = [piece for piece in table.movers() if not piece.holder]
     stopped = [piece for piece in units if _is_stopped(piece)]
@@ -75,4 +99,4 @@ class MinesAttack(Step):
     """On the movers, who have just entered a hex."""
 
     def run(self, table: AslTable) -> None:
-        attack(table, table.movers())
+        attack(table, table.movers(), table.move.came_from if table.move else "")

@@ -6,10 +6,11 @@ from typing import Any
 
 from hexspine.asl.fire.fields import VEHICLE_MGS
 from hexspine.asl.fire.question import Fire
-from hexspine.asl.game import attacks, bog, concealment, going
+from hexspine.asl.game import attacks, bog, concealment, going, snipers
 from hexspine.asl.game.firing import FirstFire
 from hexspine.asl.game.pieces import Piece
 from hexspine.asl.game.table import AslTable
+from hexspine.asl.game.targeting import firer_crowding
 from hexspine.asl.rolls import IFT, TASK_CHECK
 from hexspine.core.answer import Answer
 from hexspine.core.dice import Dice
@@ -19,6 +20,7 @@ from hexspine.core.table import Decision, Step
 
 DUMMY_MORALE = 7
 _HALTED = frozenset({"bogged", "immobilized", "stunned", "shocked", "abandoned"})
+_HAS_FIRED = frozenset({"bounding-fire", "intensive-fire", *(f"{mg}-fired" for mg in VEHICLE_MGS)})
 
 
 def cost(table: AslTable, piece: Piece) -> int:
@@ -38,8 +40,8 @@ def has_target(table: AslTable, piece: Piece, place: str) -> bool:
 
 
 def barred(piece: Piece) -> Refusal | None:
-    if not piece.marks.isdisjoint(("bounding-fire", "intensive-fire")) and "overran" not in piece.marks:
-        return Refusal("a vehicle that is marked for Bounding Fire cannot overrun", "D7.13")
+    if not piece.marks.isdisjoint(_HAS_FIRED) and "overran" not in piece.marks:
+        return Refusal("a vehicle that has used up any weapon's Bounding Fire cannot overrun", "D7.13")
     return None
 
 
@@ -81,6 +83,12 @@ class Overrun(Step):
         fields |= {"vehicle_mgs": self.machine_guns} if self.machine_guns else {}
         fields |= {"hexside": self.hexside} if self.hexside else {}
         fields["hindrance"] = table.hindrance(self.place, self.place) or 0
+        vehicle = table.pieces[self.vehicle]
+        joins = vehicle.place != self.place and any(
+            each.kind == "vehicle" for each in table.known(self.place, vehicle.side)
+        )
+        if excess := min(9, firer_crowding(table, self.place, [vehicle]) + joins):
+            fields["overstacked"] = excess
         return attacks.Attack(Fire, table.attacker, (), self.place, fields)
 
     def run(self, table: AslTable) -> None:
@@ -131,6 +139,8 @@ class EndOfOverrun(Step):
     def run(self, table: AslTable) -> None:
         assert table.move
         table.move.is_overrun = table.move.has_overrun = False
+        for piece in table.stack(table.move.place, table.defender):
+            piece.marks.discard("reacted")
 
 
 def _as_declared(table: AslTable, piece: Piece, place: str, start: str) -> Overrun:
@@ -169,7 +179,8 @@ def meet_occupants(table: AslTable, piece: Piece) -> None:
     for other in others:
         if other.is_secret:
             concealment.conceal(table, other)
-    if any(other.is_secret for other in others):
+    is_on_woods_road = move.by_road and table.field.ground[piece.place].terrain == "woods"
+    if any(other.is_secret for other in others) and not (is_on_woods_road or table.is_crewless(piece)):
         table.then(StayConcealed(side, piece.place))
 
 
@@ -190,16 +201,20 @@ class StayConcealed(Decision):
 
 
 def _check(table: AslTable, units: list[Piece]) -> None:
-    """One roll for all, on the lowest morale and with the best leader."""
+    """One roll for all, on the lowest morale and with the best leader. It is made even if all are exempt."""
     real = [table.unit(each) for each in units if each.kind == "infantry"]
-    leaders = [unit.leadership for unit in real if unit.is_leader and unit.status == "good order" and len(real) > 1]
-    passes_on = min((unit.morale for unit in real), default=DUMMY_MORALE) - min(leaders, default=0)
+    leaders = [unit.leadership for unit in real if unit.is_leader and unit.status == "good order"]
+    liable = [each for each in units if each.half_squads and each.status != "berserk" and "fanatic" not in each.marks]
+    grades = {table.counter(each).grade for each in liable}
+    drm = min(leaders, default=int("green" in grades and "conscript" not in grades)) + ("conscript" in grades)
+    passes_on = min(table.unit(each).morale for each in liable) - drm if liable else 12 if real else DUMMY_MORALE
     table.say(f"The concealed stack in {units[0].place} takes a PAATC (A12.41).", "order")
-    if not table.roll(_keeps_still, passes_on):
-        for each in units:
-            if each.kind == "infantry" and each.status == "good order" and each.size != "hero":
-                each.status = "pinned"
-        concealment.reveal(table, units)
+    passes = table.roll(_keeps_still, passes_on)
+    snipers.listen(table, None, units[0].side)
+    if not passes:
+        for each in liable:
+            each.status = "pinned" if each.is_unbroken else each.status
+        concealment.reveal(table, liable or units)
 
 
 def _keeps_still(dice: Dice, passes_on: int) -> bool:

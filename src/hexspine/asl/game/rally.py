@@ -7,7 +7,7 @@ from hexspine.asl.checks import rallying
 from hexspine.asl.checks.promotion import promotion_of
 from hexspine.asl.checks.rally import Rally
 from hexspine.asl.checks.roster import on_or_less
-from hexspine.asl.game import bouts, casualties, retreat, targeting, upkeep
+from hexspine.asl.game import bouts, casualties, leader_loss, retreat, targeting, upkeep
 from hexspine.asl.game.orders import Offerings, Offers, piece_menu
 from hexspine.asl.game.pieces import Piece
 from hexspine.asl.game.table import AslTable
@@ -120,7 +120,9 @@ def _rally(table: AslTable, unit: Piece, leader: Piece | None) -> None:
     if after.replaced and after.counter is men.counter:
         befallen.append("split")
     unit.marks.add("done")
+    leaders = leader_loss.leaders_among(table, [unit])
     casualties.become(table, unit, after, "a failed rally", befallen)
+    leader_loss.check(table, leaders, table.stack(unit.place, unit.side))
     if unit.size == "leader" and unit.is_unbroken and not leader:
         unit.marks = unit.marks - {"done"} | {"rallying"}
     if created != "none":

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from hexspine.asl.checks.morale import Morale
-from hexspine.asl.game import casualties, footing, melee, retreat, targeting
+from hexspine.asl.game import casualties, fieldworks, footing, leader_loss, melee, mines, retreat, targeting
 from hexspine.asl.game.orders import Offerings, Offers, piece_menu
 from hexspine.asl.game.pieces import Piece
 from hexspine.asl.game.retreat import Flight
@@ -105,7 +105,7 @@ def _offers(table: AslTable, unit: Piece) -> Offers:
         yield Refusal("each hex that it could enter is next to a Known enemy, or nearer to one", "A10.51")
     else:
         yield "rout", more("Rout", _first_step, unit, "")
-        if "disrupted" not in unit.marks and _crawls(table, unit):
+        if unit.marks.isdisjoint(("disrupted", "wire")) and _crawls(table, unit):
             yield "crawl", more("Low Crawl: one hex, free of Interdiction", _crawl_to, unit)
         for leader in table.known(unit.place, unit.side):
             if leader.size == "leader" and leader.status == "good order" and leader.marks.isdisjoint(_BUSY):
@@ -181,10 +181,16 @@ def _first_step(table: AslTable, unit: Piece, leader: str) -> Menu:
 
 
 def _steps(table: AslTable, unit: Piece, leader: str, flight: Flight) -> Menu:
+    if "wire" in unit.marks:
+        tries = {"wire": do("Get through the wire: one die of MF", _through_wire, unit, leader, flight)}
+        prompt = f"The {unit.title} is on the wire in {flight.place} with {flight.left:g} MF (B26.41)."
+        return Menu(prompt, tries if flight.left >= 1 else {})
     options = {}
     for end in retreat.ways_on(table, flight):
         way, enemy = footing.crossings(table, flight.place)[end], retreat.exposed_to(table, unit.side, end, True)
         label = f"{end}: {footing.in_mf(way.cost)}, {way.what}"
+        known = [each.name for side in (0, 1) for each in table.known(end, side)]
+        label += "".join(f", {name}" for name in ("wire", "A-P mines") if name in known)
         label += f"; Interdicted from {enemy.place}" if enemy else ""
         options[end] = do(label, _run, unit, leader, flight, end, odds=_odds if enemy else None)
     goal = f", making for {' or '.join(flight.goals)}" * bool(flight.goals)
@@ -216,21 +222,49 @@ def _crawl(table: AslTable, unit: Piece, end: str) -> None:
     _enter(table, [unit], end)
 
 
-def _enter(table: AslTable, party: list[Piece], end: str) -> bool:
-    """Unless a concealed enemy throws it back (A10.533)."""
+def _set_off(table: AslTable, party: list[Piece]) -> None:
     for piece in party:
         if "done" not in piece.marks:
             melee.shed_load(table, piece)
         piece.marks.add("done")
+
+
+def _through_wire(table: AslTable, unit: Piece, leader: str, flight: Flight) -> None:
+    party = [unit, table.pieces[leader]] if leader else [unit]
+    table.say(f"{table.named(party)}: rout through the wire in {unit.place} (B26.41).", "order")
+    _set_off(table, party)
+    left = flight.left - table.roll(fieldworks.wire_exit, unit.title, flight.left)
+    for piece in party if left >= 0 else ():
+        piece.marks.discard("wire")
+    flight = retreat.aimed(table, flight._replace(left=max(0, left), has_moved=True))
+    if retreat.ways_on(table, flight):
+        table.then(Routing(unit.side, unit.id, leader, flight))
+    elif retreat.is_in_the_open(table, unit):
+        table.say(f"The wire keeps the {table.named([unit])} in the open: eliminated, Failure to Rout (B26.41).")
+        casualties.eliminate(table, unit, FAILURE)
+
+
+def _survives_mines(table: AslTable, party: list[Piece], beyond: str) -> bool:
+    """Whether the routing unit goes on. A leader whom they stop drops out of the party (B28.413)."""
+    mines.attack(table, party, beyond)
+    party[1:] = [each for each in party[1:] if each.id in table.pieces and each.status == "good order"]
+    return party[0].id in table.pieces and not party[0].is_unbroken
+
+
+def _enter(table: AslTable, party: list[Piece], end: str) -> bool:
+    """Whether its rout goes on. Mines may stop it, or a concealed enemy throw it back (A10.533)."""
+    start = party[0].place
+    _set_off(table, party)
+    mines.tread(table, party[0].side)
+    if not _survives_mines(table, party, end):
+        return False
     if melee.runs_into_enemy(table, party[0], end):
         table.say(f"It is thrown back to {party[0].place}, where its rout ends (A10.533).")
         return False
     for piece in party:
         table.put(piece, end)
-        piece.marks -= {"entrenched", "encircled", "wire"}
-    if any(each.name.endswith(("mines", "wire")) for side in (0, 1) for each in table.known(end, side)):
-        table.say("Mines and wire are not applied to a routing unit here.")
-    return True
+    fieldworks.arrive(table, party, end)
+    return _survives_mines(table, party, start)
 
 
 def _leadership(table: AslTable, leader: str) -> int:
@@ -258,18 +292,21 @@ def _run(table: AslTable, unit: Piece, leader: str, flight: Flight, end: str) ->
     table.say(f"{table.named(party)}: rout from {unit.place} to {end} (A10.5).", "order")
     if not _enter(table, party, end):
         return
+    leader = leader if len(party) > 1 else ""
     if enemy := retreat.exposed_to(table, unit.side, end, True):
         table.say(f"The {table.named([enemy])} in {enemy.place} Interdicts it (A10.53).")
         args = table.unit(unit), _leadership(table, leader), casualties.nerve_of(table, unit)
         after, margin = table.roll(_interdiction, *args, subjects=casualties.subjects_of([unit]))
+        leaders = leader_loss.leaders_among(table, party)
         casualties.become_all(table, [unit], [after], "Interdiction")
         if leader and margin > 0:
             table.say(f"The {party[1].title}, who went with it, is eliminated (A10.711).")
             casualties.eliminate(table, party[1], "Interdiction")
             leader = ""
+        leader_loss.check(table, leaders, table.stack(end, unit.side))
         if margin == 0:
             table.say("It has only just passed, so it is pinned and routs no farther (A10.53).")
-        if margin == 0 or after.status != "broken":
+        if margin == 0 or unit.id not in table.pieces or unit.is_unbroken:
             return
     table.then(Routing(unit.side, unit.id, leader, retreat.after_step(table, unit.side, flight, end)))
 

@@ -32,7 +32,7 @@ def _shows_wire(table: AslTable, place: str) -> bool:
 
 def _odds(table: AslTable, march: March, charge: Piece, place: str, cost: float) -> Answer:
     attack = charges.blast(table, table.pieces[charge.holder], "DC", march.move.place, place)
-    words = {"firer": frozenset({"CX"})} if march.move.double_time else {}
+    words = {"firer": attack.fields["firer"] | {"CX"}} if march.move.double_time else {}
     return attacks.odds(table, attack._replace(fields={**attack.fields, **words, "phase": "AFPh"}))
 
 
@@ -56,7 +56,8 @@ class Placing(Step):
         if not (charge and bearer and bearer in going_on(table)):
             table.say("The DC is not placed: fire has stopped its bearer (A23.3).")
             return
-        charge.holder, charge.placed_from, charge.marks = "", charge.place, {"placed"} | bearer.marks & {"CX"}
+        charge.holder, charge.placed_from = "", charge.place
+        charge.marks = {"placed", *charges.handicaps(table, bearer) & {"CX", "unqualified"}}
         table.put(charge, self.place)
         charges.mark_user(bearer, "AFPh")
         table.say(f"The DC is placed in {self.place} (A23.3).")

@@ -33,7 +33,7 @@ _SPENT = frozenset({"TI", "fired", "moved", "melee", "hidden"})
 
 
 def listen(table: AslTable, firer: int | None, target: int | None) -> None:
-    """Straight after a rule: its To Hit and IFT rolls were the firer's, and its checks and digging the target's (A14.1)."""
+    """Straight after a rule: To Hit and IFT rolls were the firer's, and checks and digging the target's (A14.1)."""
     if table.phase not in LIVE_PHASES:
         return
     woken = []
@@ -42,12 +42,6 @@ def listen(table: AslTable, firer: int | None, target: int | None) -> None:
         if side is not None and sum(faces) == table.snipers[1 - side].san:
             woken.append(SniperWakes(1 - side))
     table.then(*woken)
-
-
-def hear(table: AslTable, side: int) -> None:
-    """Straight after a side's Entrenching DR, which counts as a check does (A14.1)."""
-    if sum(table.cup.rolls[0][1]) == table.snipers[1 - side].san:
-        table.then(SniperWakes(1 - side))
 
 
 def take_post(table: AslTable) -> None:

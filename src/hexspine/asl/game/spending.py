@@ -1,6 +1,6 @@
 """What follows each expenditure of MF or MP: lost concealment, Residual FP, and the defender's fire (A8.1)."""
 
-from hexspine.asl.game import concealment, footing, residual
+from hexspine.asl.game import concealment, footing, residual, volleys
 from hexspine.asl.game.firing import FirstFire
 from hexspine.asl.game.pieces import Move, Piece
 from hexspine.asl.game.table import AslTable
@@ -38,7 +38,8 @@ def spend(table: AslTable, cost: float, place: str = "") -> None:
     move.spent_here += cost
     concealment.after_spending(table)
     alarm(table, movers)
-    table.then(residual.ResidualAttack(), FirstFire(table.defender))
+    forced = [volleys.MustFire()] if place in table.stacks[table.defender] else []
+    table.then(residual.ResidualAttack(), *forced, FirstFire(table.defender))
 
 
 def alarm(table: AslTable, units: list[Piece]) -> None:

@@ -45,6 +45,8 @@ def overstacked(pieces: Sequence[Piece], more_squads: int = 0) -> int:
     sizes = [piece.size for piece in pieces]
     men = sizes.count("leader") + sizes.count("hero")
     halves = 2 * (sizes.count("squad") + more_squads) + sizes.count("HS") + sizes.count("crew")
+    if manning := [piece.holder for piece in pieces if piece.kind == "gun"]:
+        halves += sum(piece.half_squads == 1 and piece.id in manning for piece in pieces)
     return max(0, halves + men // 5 - STACKING_LIMIT + 1) // 2
 
 
@@ -55,7 +57,26 @@ def crowding(table: AslTable, place: str, acting: Sequence[Piece]) -> int:
     """
     others = [each for each in table.stack(place, acting[0].side) if "hidden" not in each.marks and each not in acting]
     pieces = [*others, *acting]
-    return overstacked(pieces, sum(piece.kind == "dummy" for piece in pieces)) if len(pieces) > 3 else 0
+    if len(pieces) < 4:
+        return 0
+    # A concealed Gun is not counted, as it would tell a crew from a half-squad.
+    pieces = [piece for piece in pieces if piece.kind != "gun" or not piece.is_secret]
+    return overstacked(pieces, sum(piece.kind == "dummy" for piece in pieces))
+
+
+def firer_crowding(table: AslTable, place: str, firers: Sequence[Piece]) -> int:
+    """Each Known vehicle beyond the first hampers fire from its hex as well (A5.12, A5.2)."""
+    vehicles = sum(each.kind == "vehicle" and not each.is_secret for each in table.stack(place, firers[0].side))
+    return min(9, crowding(table, place, firers) + max(0, vehicles - 1))
+
+
+def is_reacting(table: AslTable, side: int, place: str) -> bool:
+    """Whether a side's fire from this hex answers an overrun of it (D7.22)."""
+    return bool(table.move and table.move.has_overrun and table.move.place == place and side != table.attacker)
+
+
+def _is_at_hazard(unit: Piece) -> bool:
+    return "hazardous" in unit.marks or ("pushed" in unit.marks and unit.status != "pinned")
 
 
 def listed(piece: Piece, *words: str) -> Listed:

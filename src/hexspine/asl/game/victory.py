@@ -47,6 +47,7 @@ def exit(table: AslTable, piece: Piece) -> None:
     leaving = [piece, *table.held_by(piece)]
     scores = "recalled" not in piece.marks and piece.is_unbroken
     points = sum(worth(table.scenario, each.title) for each in leaving) * scores
+    points -= scores * (piece.kind == "vehicle" and "malfunctioned" in piece.marks)
     points += 2 * scores * sum(bool(each.riding_crew) for each in leaving)
     for each in leaving:
         each.marks -= {"concealed", "hidden"}
@@ -63,12 +64,13 @@ def hand_out(table: AslTable) -> None:
 
 
 def take_control(table: AslTable) -> None:
-    """A Good Order MMC takes an objective that it is in, if no enemy unit is (A26.11-.14)."""
+    """A Good Order MMC takes an objective that it is in, if no armed enemy is (A26.11-.14)."""
     for number, objective in enumerate(table.scenario.victory.objectives):
         present = [piece for stacks in table.stacks for place in objective.hexes for piece in stacks.get(place, ())]
         if not present:
             continue
         units = [piece for piece in present if piece.kind in _UNITS and "abandoned" not in piece.marks]
+        units = [piece for piece in units if not table.is_crewless(piece)]
         if (side := _taker(units)) is not None:
             table.true_control[number] = side
         side = _taker([piece for piece in units if not piece.is_secret])

@@ -1,6 +1,7 @@
 """The orders for small arms, machine guns and flamethrowers: choose a firer, a target, and who joins in (A7.5)."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import partial
 
 from hexspine.asl.fire.firers import MACHINE_GUNS
@@ -27,6 +28,7 @@ from hexspine.asl.game.targeting import is_first_fire, target_label
 from hexspine.asl.infantry.listing import MAX_UNITS
 from hexspine.core.errors import ForbiddenError, Refusal
 from hexspine.core.menu import Menu, Option, do, more, not_offered
+from hexspine.core.table import Step
 
 MOST_LOCATIONS = 6
 _VERBS = {
@@ -205,6 +207,28 @@ def _lanes(table: AslTable, group: Group, place: str) -> dict[str, Option]:
             label = f"Fire with {_named(group)}, and lay a Fire Lane with the {weapon.title}"
             return {"lane": do(label, partial(fire_with_lane, weapon), group, place, odds=odds)}
     return {}
+
+
+@dataclass(frozen=True)
+class MustFire(Step):
+    """Defending infantry all fire at a MMC that has entered their hex, even by Final Protective Fire (A8.312)."""
+
+    def run(self, table: AslTable) -> None:
+        if not table.move or not any(mover.half_squads for mover in table.movers()):
+            return
+        place, able = table.move.place, []
+        for piece in table.stack(place, table.defender):
+            piece.marks.discard("fire-lane")
+        for piece in table.stack(place, table.defender):
+            carries = reach(table, piece) if piece.kind == "infantry" or piece.name in MACHINE_GUNS else None
+            if isinstance(carries, Reach) and not bar(table, piece, carries, place):
+                able.append(piece)
+        group: Group = ()
+        for piece in sorted(able, key=lambda each: each.kind != "weapon"):
+            group += (piece,) * _fits(table, group, piece)
+        if group:
+            table.say(f"The defenders of {place} must fire at those who have entered it (A8.312).")
+            fire(table, _led(table, group), place)
 
 
 def _named(group: Group) -> str:
