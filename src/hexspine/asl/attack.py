@@ -55,7 +55,7 @@ FirerWord = Annotated[
     Literal[
         "pinned", "CX", "BU", "CE", "encircled", "wire", "captured", "unqualified", "inexperienced", "elite",
         "intensive", "limbered", "moved", "non-stopped", "opportunity", "bore-sighted", "spotted", "first-fire",
-        "final-fire", "low-ammo", "stun-marker", "spraying", "fording", "mounted", "overrun",
+        "final-fire", "low-ammo", "stun-marker", "spraying", "fording", "mounted", "overrun", "reaction",
     ],
     Spelled(
         {

@@ -10,9 +10,10 @@ from hexspine.asl.game.pieces import Piece
 from hexspine.asl.game.table import AslTable
 from hexspine.asl.game.targeting import (
     Party,
-    crowding,
     exposed_to,
+    firer_crowding,
     is_first_fire,
+    is_reacting,
     parties_of,
     reach_of,
     terrain_of,
@@ -92,8 +93,11 @@ def pointed(table: AslTable, piece: Piece, gun: Gun, aim: Aim) -> Aim | Refusal:
     if place == piece.place:
         toward = move.came_from if move and is_first_fire(table, piece.side) else ""
     turn = 0
-    if toward and not gun.is_support_weapon and not gun.is_anti_aircraft_mg:
-        turn = turns_to_face(table.field.hexes[piece.place], facing, table.field.hexes[toward])[0]
+    if not gun.is_support_weapon and not gun.is_anti_aircraft_mg:
+        if is_reacting(table, piece.side, piece.place):
+            turn = next(((each.facing - facing + 2) % 6 - 2 for each in table.movers() if each.kind == "vehicle"), 0)
+        elif toward:
+            turn = turns_to_face(table.field.hexes[piece.place], facing, table.field.hexes[toward])[0]
     if turn and (refusal := why_not_turn(table, piece, gun)):
         return refusal
     return Aim(*aim[:6], (facing + turn) % 6, abs(turn), aim.spotter, aim.leader, facing)
@@ -227,8 +231,8 @@ def attack_of(table: AslTable, aim: Aim) -> attacks.Attack:
         fields["firer"] |= {"bore-sighted"}
     if piece.acquired_at == aim.place and aim.target_type:
         fields["acquired"] = piece.acquired
-    if excess := crowding(table, start, [table.pieces.get(piece.holder, piece)]):
-        fields["overstacked"] = min(9, excess)
+    if excess := firer_crowding(table, start, [table.pieces.get(piece.holder, piece)]):
+        fields["overstacked"] = excess
     if table.phase == "MPh" and (aim.vehicle or piece.side == table.attacker):
         seen = mp_in_sight(table, aim.place if piece.side == table.attacker else start)
         fields["mp_seen"] = PLAIN_CASE if seen is None else min(seen, PLAIN_CASE)
@@ -249,6 +253,7 @@ def label_of(table: AslTable, aim: Aim) -> str:
     piece = table.pieces[aim.firer]
     at = f" at the {table.pieces[aim.vehicle].title}" if aim.vehicle else ""
     parts = [aim.ammo + at + f", {aim.target_type.title()} Target Type" * (aim.target_type in ("infantry", "area"))]
+    parts += ["as Reaction Fire"] * is_reacting(table, piece.side, piece.place)
     parts += ["to immobilize it"] * (aim.manner == "immobilize")
     parts += ["risking the backblast"] * (aim.manner == "desperation")
     parts += [f"turning {aim.turns} hexspine{'s' * (aim.turns > 1)}"] * (aim.turns > 0)

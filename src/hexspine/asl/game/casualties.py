@@ -11,7 +11,7 @@ from hexspine.asl.vehicles.damage import Condition
 from hexspine.core.cup import Subjects
 from hexspine.core.table import Loss
 
-_LOST_ON_BREAKING = frozenset({"CX", "opportunity"})
+_LOST_ON_BREAKING = frozenset({"CX", "opportunity", "TI"})
 
 
 def subjects_of(pieces: Sequence[Piece]) -> Subjects:

@@ -3,7 +3,7 @@
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
-from hexspine.asl.game import charges, concealment, fieldworks, motion, reaction, shots, smoke, towing, volleys
+from hexspine.asl.game import charges, concealment, fieldworks, mopping, motion, reaction, shots, smoke, towing, volleys
 from hexspine.asl.game.orders import Offerings, piece_menu
 from hexspine.asl.game.table import AslTable
 from hexspine.core.menu import Menu, do
@@ -45,7 +45,7 @@ def advancing_fire(table: AslTable) -> Sequence[Step]:
 
 _IN_A_FIRE_PHASE: Offerings = {
     **FIRE,
-    "infantry": (*FIRE["infantry"], fieldworks.digging),
+    "infantry": (*FIRE["infantry"], fieldworks.digging, mopping.offers),
     "gun": (*FIRE["gun"], towing.offers_to_limber),
 }
 _PROMPTS = {

@@ -6,7 +6,7 @@ from math import floor
 from hexspine.asl.game.armament import OTHER_USES, unit_bar
 from hexspine.asl.game.pieces import Piece
 from hexspine.asl.game.table import AslTable
-from hexspine.asl.game.targeting import is_first_fire
+from hexspine.asl.game.targeting import is_first_fire, is_reacting
 from hexspine.asl.pieces.library import find_piece
 from hexspine.asl.pieces.model import Gun
 from hexspine.core.errors import Refusal
@@ -16,7 +16,7 @@ _OUT_OF_ACTION = frozenset({"stunned", "shocked", "unconfirmed-kill", "abandoned
 _LAST = frozenset({"intensive-fire", "no-fire", "final-fire"})
 _SPENT = COUNTERS | _LAST
 _MGS_FIRED = frozenset({"BMG-fired", "CMG-fired", "AAMG-fired"})
-_OF_THE_CREW = frozenset({"CX", "encircled", "wire", "moved", "stun-marker"})
+_OF_THE_CREW = frozenset({"CX", "encircled", "wire", "stun-marker"})
 _OF_THE_GUN = frozenset({"limbered", "low-ammo", "moved"})
 
 
@@ -63,6 +63,8 @@ def why_silent(table: AslTable, piece: Piece) -> Refusal | None:
         return Refusal("it has malfunctioned", "C2.28")
     if (piece.kind != "vehicle" and crew.kind != "infantry") or crew.place != piece.place:
         return Refusal("it is being towed", "C10.1") if piece.holder else Refusal("nobody mans it", "C2.1")
+    if piece.kind == "gun" and "moved" in piece.marks:
+        return Refusal("only a vehicle's Gun can fire in a Player Turn in which it moves", "C2.8")
     if not crew.is_unbroken or not _OUT_OF_ACTION.isdisjoint(crew.marks):
         return Refusal("its crew is in no state to fire", "D5.34" if piece.kind == "vehicle" else "A7.1")
     return None
@@ -169,6 +171,8 @@ def words_of(table: AslTable, piece: Piece, gun: Gun) -> frozenset[str]:
         words.add("opportunity")
     if gun.nation != table.scenario.forces[piece.side].nation and piece.kind != "vehicle":
         words.add("captured")
+    if is_reacting(table, piece.side, piece.place):
+        words.add("reaction")
     if is_spent(piece):
         words.add("intensive" if piece.side == table.attacker else "first-fire")
     if piece.kind == "vehicle":

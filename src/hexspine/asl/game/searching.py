@@ -1,25 +1,16 @@
 """Searching the hexes about a stack, as its move ends (A12.152, A12.154)."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
-from hexspine.asl.checks.search import ADJACENT_HEXES, Search, search
-from hexspine.asl.game import casualties, concealment, footing, mines, snipers, spending
+from hexspine.asl.checks.search import ADJACENT_HEXES, search
+from hexspine.asl.game import concealment, footing, mines, mopping, spending
 from hexspine.asl.game.march import March, going_on, set_out
-from hexspine.asl.game.pieces import Piece
 from hexspine.asl.game.table import AslTable
 from hexspine.asl.game.targeting import listed
 from hexspine.core.answer import Answer
 from hexspine.core.answering import answer
 from hexspine.core.menu import Menu, Option, do
 from hexspine.core.table import Decision, Step
-
-
-def _question(table: AslTable, units: Sequence[Piece], found: Sequence[Piece] = (), hazard: bool = False) -> Search:
-    own, enemy = table.scenario.forces[table.attacker], table.scenario.forces[table.defender]
-    searchers = tuple(listed(unit, *unit.marks & {"CX"}) for unit in units if unit.kind == "infantry")
-    fields = {"units": searchers, "nation": own.nation, "elr": own.elr, "defender_nation": enemy.nation}
-    return Search.model_validate(fields | {"defenders": tuple(map(listed, found)), "hazard": hazard})
 
 
 def options(table: AslTable, march: March) -> dict[str, Option]:
@@ -33,7 +24,7 @@ def options(table: AslTable, march: March) -> dict[str, Option]:
 
 def _odds(table: AslTable, march: March) -> Answer:
     units = [unit for unit in march.units if unit.kind == "infantry"]
-    question = _question(table, units)
+    question = mopping.question(table, units)
     if march.move.double_time:
         question = question.model_copy(update={"units": tuple(listed(unit, "CX") for unit in units)})
     return answer("asl.search", question, table.scenario.rules)
@@ -54,7 +45,7 @@ class SearchRoll(Step):
             return
         for unit in units:
             unit.marks.add("TI")
-        unsearched = table.roll(search, *_question(table, units).ruling(table.charts).trials[0].args).unsearched
+        unsearched = table.roll(search, *mopping.question(table, units).ruling(table.charts).trials[0].args).unsearched
         _choose(table, (units[0].place,), ADJACENT_HEXES - unsearched)
 
 
@@ -80,13 +71,9 @@ class SearchWhere(Decision):
 def _look(table: AslTable, places: tuple[str, ...]) -> None:
     table.cup.revealed = True
     table.say(f"Searched: {', '.join(places)} (A12.152).", "order")
-    lurking: list[Piece] = []
-    hazard = any(place in table.residual for place in places)
+    is_risky, lurking = mopping.dangers(table, places)
     for place in places:
         stack = list(table.stack(place, table.defender))
-        armed = [piece for piece in stack if piece.kind == "infantry" and piece.is_good_order]
-        lurking += [piece for piece in armed if piece.is_secret]
-        hazard |= bool(armed) or any(piece.name in mines.MINES for piece in stack)
         concealment.reveal(table, [piece for piece in stack if "concealed" in piece.marks])
         for piece in stack:
             if piece.kind == "fortification":
@@ -94,10 +81,5 @@ def _look(table: AslTable, places: tuple[str, ...]) -> None:
             elif "hidden" in piece.marks and not piece.holder:
                 concealment.conceal(table, piece)
                 table.say(f'Something hidden in {place} is put under a "?" (A12.152).')
-    if hazard:
-        units = going_on(table)
-        _, drm, _, at_risk, nerve = _question(table, units, lurking, True).ruling(table.charts).trials[0].args
-        stack_now, subjects = tuple(map(table.unit, units)), casualties.subjects_of(units)
-        searched = table.roll(search, None, drm, stack_now, at_risk, nerve, subjects=subjects)
-        snipers.listen(table, None, table.attacker)
-        casualties.become_all(table, units, table.cup.look(searched.units), "search casualties")
+    if is_risky:
+        mopping.risk_casualties(table, going_on(table), lurking)

@@ -14,7 +14,7 @@ from hexspine.asl.game.gunners import is_spent
 from hexspine.asl.game.orders import Offers
 from hexspine.asl.game.pieces import Burst, Piece
 from hexspine.asl.game.table import AslTable
-from hexspine.asl.game.targeting import is_first_fire, target_label
+from hexspine.asl.game.targeting import firer_crowding, is_first_fire, target_label
 from hexspine.asl.map.position import turns_to_face
 from hexspine.asl.map.walls import walls_crossed
 from hexspine.core.answer import Answer
@@ -145,6 +145,8 @@ def _attack(table: AslTable, vehicle: Piece, place: str, way: Way) -> Attack:
         "hexspines": abs(way.hull + way.turret),
         "firer": frozenset(words | {vehicle.status} & {"pinned"}),
     }
+    if excess := firer_crowding(table, vehicle.place, [vehicle]):
+        fields["overstacked"] = excess
     return Attack(Fire, vehicle.side, (vehicle.place,), place, fields)
 
 

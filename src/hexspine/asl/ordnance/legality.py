@@ -186,6 +186,8 @@ def _to_ife(now: Situation) -> Objection:
 
 def _to_overrun(now: Situation) -> Objection:
     shot = now.shot
+    if "reaction" in now.firer and (shot.ovr_prevention or not shot.is_first_fire or now.range):
+        yield "Reaction Fire is Defensive First Fire at range 0, after the overrun", "D7.22"
     if not shot.ovr_prevention:
         return
     if now.gun.on_vehicle or now.gun.is_support_weapon or now.uses_ife:

@@ -151,7 +151,10 @@ def _check_immobilization(now: Situation, load: Load, cover: Cover) -> None:
 def _piercing(now: Situation, load: Load, vehicle: Vehicle, cover: Cover, numbers: Numbers) -> Piercing:
     shot = now.shot
     facings = [(shot.target_facing, shot.target_turret_facing or shot.target_facing)]
-    if now.range == 0 and vehicle.is_armored:
+    if "reaction" in now.firer:
+        facings = [("rear", "rear")]
+        now.remarks.note("Reaction Fire takes neither Case A nor Case E, and strikes the rear (D7.22).")
+    elif now.range == 0 and vehicle.is_armored:
         facings = [(facing, facing) for facing in FACINGS]
         now.remarks.note("Inside the hex the colored die gives the facing: 1-2 rear, 3-4 side, 5-6 front (D3.2).")
     elif vehicle.is_armored and "target_facing" not in shot.model_fields_set:

@@ -65,7 +65,7 @@ def turning_drm(now: Situation) -> Tally:
     drm = Tally("Case A", "C5.1")
     if shot.phase == "MPh" and (shot.hexspines or shot.hull_hexspines):
         now.remarks.note("In its own MPh a vehicle pays for turning in MP, and never with Case A (C5.13).")
-    if now.gun.is_anti_aircraft_mg:
+    if now.gun.is_anti_aircraft_mg or "reaction" in now.firer:
         return drm
     mount = {"RST": "ST", "1MT": "ST"}.get(now.gun.mount, now.gun.mount)
     turns, hull_turns = (min(3, now.turns + now.hull_turns), 0) if mount == "NT" else (now.turns, now.hull_turns)
@@ -101,7 +101,7 @@ def firer_drm(now: Situation, load: Load | None, *, for_duel: bool = False) -> T
         drm.add(2, "Case D: pinned", "C5.4")
     elif "pinned" in now.firer:
         now.remarks.note("A pinned crew in a closed-topped AFV only has to button up: Case D does not apply (A7.82).")
-    if now.range == 0 and not gun.is_support_weapon:
+    if now.range == 0 and not gun.is_support_weapon and "reaction" not in now.firer:
         drm.add(4 if now.is_cramped else 2, "Case E: fire inside its own hex", "C5.5")
     drm.add(2 * now.is_intensive, "Case F: Intensive Fire", "C5.61")
     drm.add(5 * shot.immobilize, "Case G: Deliberate Immobilization", "C5.7")
