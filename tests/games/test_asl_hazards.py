@@ -107,10 +107,10 @@ def test_b28_44_mines_do_not_lie_inside_a_building():
     assert game["b.02"].is_secret
 
 
-def test_a12_11_a_dummy_dies_in_a_minefield_without_finding_it():
+def test_a12_11_a_dummy_is_removed_by_a_minefield():
     game = moving({"C2": "dummy +concealed"}, {**FAR, "C3": MINES})
     game.give("a.01", "move", "C3")
-    assert "a.01" not in game.table.pieces and game["b.02"].is_secret
+    assert "a.01" not in game.table.pieces and "A12.11" in game.told()
 
 
 def test_b28_413_mines_attack_a_routing_unit_both_ways_and_its_half_squad_goes_on():

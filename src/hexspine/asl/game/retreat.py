@@ -1,6 +1,6 @@
 """Where a broken unit is in danger, and where it may rout to (A10.5-.532). Only Known enemies count."""
 
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from heapq import heappop, heappush
 from math import inf
 from typing import NamedTuple
@@ -15,6 +15,8 @@ MOST_KEPT = 5_000
 FARTHEST = 16
 _HAMPERED = frozenset({"CX", "encircled", "motion", "stun-marker"})
 _MG_RANGES = {"BMG": 8, "CMG": 12, "AAMG": 8}
+
+Hexes = tuple[str, ...]
 
 
 class Flight(NamedTuple):
@@ -150,11 +152,11 @@ def _steps(table: AslTable, flight: Flight, start: str) -> Iterator[tuple[str, f
 
 
 def _reach(
-    table: AslTable, flight: Flight, start: str, left: float, until: Container[str] = (), shunned: Container[str] = ()
+    table: AslTable, flight: Flight, start: str, left: float, until: Hexes = (), shunned: Hexes = ()
 ) -> Mapping[str, float]:
     """The least MF to each hex that it can get to. The search ends at the first of those in `until`."""
     kept: dict[object, dict[str, float]] = table.scenario.kept.setdefault("routs", {})
-    key = (flight.threats, flight.place, flight.has_moved, flight.left, start, left, until, *table.smoke)
+    key = (flight.threats, flight.place, flight.has_moved, flight.left, start, left, until, shunned, *table.smoke)
     if found := kept.get(key):
         return found
     if len(kept) >= MOST_KEPT:
@@ -185,11 +187,11 @@ def aimed(table: AslTable, flight: Flight) -> Flight:
     mined = [each.place for side in table.of for each in side if each.name == "A-P mines" and not each.is_secret]
     if not mined:
         return direct
-    safe = _aimed(table, flight, mined)
+    safe = _aimed(table, flight, tuple(mined))
     return safe._replace(goals=tuple(dict.fromkeys((*safe.goals, *direct.goals))))
 
 
-def _aimed(table: AslTable, flight: Flight, shunned: Container[str]) -> Flight:
+def _aimed(table: AslTable, flight: Flight, shunned: Hexes) -> Flight:
     start, ranges = flight.place, table.field.ranges
     costs = _reach(table, flight, start, flight.left, shunned=shunned)
     cover = [place for place in costs if place != start and is_cover(table, place)]
