@@ -18,7 +18,7 @@ from hexspine.asl.game.gunners import crew_of, gun_of, has_hands_free, is_spent,
 from hexspine.asl.game.orders import Offers
 from hexspine.asl.game.pieces import Piece
 from hexspine.asl.game.table import AslTable
-from hexspine.asl.game.targeting import is_first_fire, reach_of
+from hexspine.asl.game.targeting import is_first_fire, reach_of, target_label
 from hexspine.asl.map.position import COMPASS
 from hexspine.asl.pieces.model import Gun
 from hexspine.core.answer import Answer
@@ -144,7 +144,7 @@ def _kind_of_hex(table: AslTable, piece: Piece, gun: Gun, start: str, place: str
         return place
     distance = field.ranges[piece.place][place]
     if gun.min_range <= distance <= (gun.max_range or distance) and ground.level == field.ground[piece.place].level:
-        distance = 0
+        distance = -(distance == 1)  # Some shots reach only the next hex (A8.41).
     is_ahead = place in field.arcs[piece.place][facing_of(piece, gun)]
     return distance, ground.level, is_ahead, reach_of(table, start, place) is None
 
@@ -158,7 +158,8 @@ def _hexes(table: AslTable, piece: Piece, gun: Gun, aim: Aim, verb: str) -> Menu
         if kind not in alike:
             alike[kind] = _first(shots_at(table, piece, gun, aim._replace(place=place), verb == "smoke"))
         if isinstance(found := alike[kind], Aim):
-            label = f"{place}: range {ranges[place]}" + ", outside the Covered Arc" * (found.turns > 0)
+            label = target_label(table, piece, place) if verb == "shoot" else f"{place}: range {ranges[place]}"
+            label += ", outside the Covered Arc" * (found.turns > 0)
             options[place] = more(label, _rounds, piece, gun, aim, place, verb)
     return Menu(_PROMPTS[verb], options, partial(_why_not_there, table, piece, gun, aim, verb))
 
