@@ -4,12 +4,38 @@
 """
 
 import argparse
+from collections import Counter
 from random import Random
 
 from hexspine.core.cup import Cup, TellingCup
 from hexspine.play.players import RandomPlayer
 from hexspine.play.scenarios import find_scenario
-from tests.games.suite import listing, refusal
+from tests.games.asl_table import Position
+from tests.games.suite import MOST_ORDERS, listing, refusal
+
+CROWDED = Position(
+    {
+        "E4": "4-6-7 +concealed, 4-6-7 +concealed, 4-6-7, MMG, 8-1 +concealed",
+        "E5": "4-6-7 +concealed, dummy +concealed, 2-4-7 +broken",
+        "D4": "2-2-8 +hidden, PaK 38 +emplaced +E",
+        "F6": "2-2-8 +hidden, PaK 38 +emplaced +E",
+        "F4": "foxhole +1, 4-6-7 +concealed +entrenched",
+        "F5": "A-P mines +6 +hidden",
+        "F3": "A-T mines +2 +hidden",
+        "G6": "wire",
+    },
+    {
+        "G4": "4-4-7 +concealed, 4-4-7 +concealed, 4-4-7, LMG, 8-0",
+        "G5": "4-4-7 +concealed, dummy +concealed, 4-4-7 +broken",
+        "G3": "dummy +concealed",
+        "H4": "6-2-8 +concealed, DC",
+        "H5": "T-34 M43 +W",
+    },
+    board='woods = "D3 D4 D5 E3 E4 E5 E6 F3 F6 G3 G4 G5 H3 H4"\nmarsh = "D6 H6"',
+    turns=3,
+    sans=(6, 7),
+)
+"""For what the scenarios seldom come to: snipers, routs, close combat and full hexes, all beside a "?"."""
 
 
 def set_up(scenario, seed):
@@ -20,13 +46,15 @@ def set_up(scenario, seed):
 
 
 def move_a_hidden_gun(table, random):
+    """Often to a hex that holds friends, or lies beside some."""
     crews = [piece.holder for piece in table.pieces.values() if piece.kind == "gun" and "hidden" in piece.marks]
     if not crews:
         return None
-    crew = table.pieces[random.choice(crews)]
-    terrain = table.field.ground[crew.place].terrain
-    empty = [name for name in table.field.ground if name not in table.stacks[0] and name not in table.stacks[1]]
-    table.put(crew, random.choice([name for name in empty if table.field.ground[name].terrain == terrain] or empty))
+    crew, ground = table.pieces[random.choice(crews)], table.field.ground
+    free = [name for name in ground if name != crew.place and name not in table.stacks[1 - crew.side]]
+    alike = [name for name in free if ground[name].terrain == ground[crew.place].terrain] or free
+    near = [name for name in alike if any(table.field.ranges[name][post] <= 1 for post in table.stacks[crew.side])]
+    table.put(crew, random.choice(random.choice([alike, near]) or alike))
     return crew
 
 
@@ -41,69 +69,110 @@ def swap_a_squad_for_a_dummy(table, random):
     return squad
 
 
-def shared_order(tables, random):
-    """An order that both tables offer, if the walk finds one."""
-    order = ()
-    while True:
-        ends = [table.follow(order)[0] for table in tables]
-        if not any(hasattr(end, "options") for end in ends):
-            return order
-        words = [word for word in getattr(ends[0], "options", ()) if word in getattr(ends[1], "options", ())]
-        if not words:
-            return None
-        order += (random.choice(words),)
+def move_a_minefield(table, random):
+    fields = [piece for piece in table.pieces.values() if piece.name.endswith("mines")]
+    if not fields:
+        return None
+    mines = random.choice(fields)
+    near = [name for name in table.field.neighbors[mines.place] if name and name not in table.stacks[1 - mines.side]]
+    table.put(mines, random.choice(near))
+    return mines
 
 
-def shown_to(side, table, order, words):
-    seen = table.seen_by(side)
-    shown = [seen.dump(), seen.scene(side), table.actor]
-    for depth in range(len(order) if table.actor == side else 0):
-        menu = table.follow(order[:depth])[0]
-        shown += [listing(menu), [refusal(menu, word) for word in words]]
-    return shown
+CHANGES = (move_a_hidden_gun, swap_a_squad_for_a_dummy, move_a_minefield)
 
 
-def play_twins(table, change, seed):
-    """How many orders were given before the secret came out, or None if the position has no such secret."""
+def shared_order(tables, random, avoided, look=lambda menus: None, menus=None):
+    """A random order that both tables offer, if there is one. It will `look` at each pair of menus on the way."""
+    menus = menus or [table.menu() for table in tables]
+    look(menus)
+    words = [word for word in menus[0].options if word in menus[1].options and word not in avoided]
+    for word in random.sample(words, len(words)):
+        options = [menu.options[word] for menu in menus]
+        if all(option.is_final for option in options):
+            return (word,)
+        if not any(option.is_final for option in options):
+            below = [option.work(table, *option.args) for option, table in zip(options, tables, strict=True)]
+            if rest := shared_order(tables, random, avoided, look, below):
+                return (word, *rest)
+    return None
+
+
+def telling_words(table, secret, random):
+    """What its owner keeps from doing: always what tells of it by the rules, and mostly anything with a hidden Gun."""
+    piece = table.pieces[secret.id]
+    if table.actor != secret.side:
+        return ()
+    if "hidden" in piece.marks:
+        own = [each.id for each in (piece, *table.held_by(piece))]
+        return ("show", *own, "stack") if random.random() < 0.98 else ("show",)
+    return ("show", "wire") if "wire" in piece.marks else ("show",)
+
+
+def differences(one, other):
+    if isinstance(one, dict) and isinstance(other, dict):
+        return {key: differences(one.get(key), other.get(key)) for key in one | other if one.get(key) != other.get(key)}
+    return one, other
+
+
+def is_out(table, cup, secret, mark):
+    """No Dummy fires, and a sniper's victim must say how many real units a concealed stack has (A14.23)."""
+    piece = table.pieces.get(secret.id)
+    if piece is None or mark not in piece.marks or "fired" in piece.marks:
+        return True
+    is_sniped = any(f"sniper strikes in {piece.place} " in line.text for line in cup.lines)
+    return mark == "concealed" and is_sniped and any("concealed" in line.text for line in cup.lines if line.dice)
+
+
+def play_twins(table, change, seed, most_orders=MOST_ORDERS):
+    """For how many orders they were alike, and what ended that. None if the position has no such secret."""
     random, twin = Random(seed), table.copy()
     if (secret := change(twin, random)) is None:
         return None
     tables, enemy, mark = (table.copy(), twin), 1 - secret.side, "hidden" if "hidden" in secret.marks else "concealed"
-    words = [table.pieces[secret.id].place, secret.place, secret.id]
-    orders = 0
-    while not (tables[0].result or tables[1].result):
-        order = next(filter(None, (shared_order(tables, random) for _ in range(50))), None)
+    words, orders = [table.pieces[secret.id].place, secret.place, secret.id], 0
+
+    def compare(menus):
+        if twin.actor == enemy:
+            one, other = ((listing(menu), [refusal(menu, word) for word in words]) for menu in menus)
+            assert one == other, (seed, one, other)
+
+    while orders < most_orders:
+        # The enemy's scene, odds and sight are all worked out from the position that he sees.
+        seen, actor = [each.seen_by(enemy).dump() for each in tables], twin.actor
+        assert seen[0] == seen[1], (seed, orders, differences(*seen))
+        order = shared_order(tables, random, telling_words(twin, secret, random), compare)
         if order is None:
-            assert table.actor == secret.side, f"seed {seed}: the enemy's menus differ"
-            break
-        assert shown_to(enemy, tables[0], order, words) == shown_to(enemy, tables[1], order, words), (seed, order)
+            return orders, "no order in common"
         cups = [TellingCup(random=Random(f"{seed} {orders}")) for _ in tables]
         for each, cup in zip(tables, cups, strict=True):
             each.carry_out(each.follow(order)[0], cup)
-        if any(secret.id not in each.pieces or mark not in each.pieces[secret.id].marks for each in tables):
-            break
-        if "show" in order or any(each.result for each in tables):
-            break
+        if any(each.result for each in tables):
+            return orders, "game over"
+        if any(is_out(each, cup, secret, mark) for each, cup in zip(tables, cups, strict=True)):
+            return orders, "revealed"
         told = [[line for line in cup.lines if line.only in (None, enemy)] for cup in cups]
         assert told[0] == told[1], (seed, order, *told)
-        assert tables[0].actor == tables[1].actor, (seed, order)
-        assert tables[0].actor == secret.side or cups[0].revealed == cups[1].revealed, (seed, order)
+        assert tables[0].actor == twin.actor, (seed, order, "who is asked differs")
+        is_final = [bool(cup.revealed or cup.faces) for cup in cups]
+        assert actor == secret.side or is_final[0] == is_final[1], (seed, order, "undo differs")
         orders += 1
-    return orders
+    return orders, "cut short"
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("scenarios", nargs="*", default=("crowded", "infantry-fight", "gun-ambush", "combined-arms"))
     parser.add_argument("--games", type=int, default=100)
     parser.add_argument("--seed", type=int, default=0)
     given = parser.parse_args()
-    for name in ("infantry-fight", "gun-ambush", "combined-arms"):
-        scenario = find_scenario(name)
-        for change in (move_a_hidden_gun, swap_a_squad_for_a_dummy):
+    for name in given.scenarios:
+        scenario = CROWDED if name == "crowded" else find_scenario(name)
+        for change in CHANGES:
             seeds = range(given.seed, given.seed + given.games)
-            orders = [play_twins(set_up(scenario, seed), change, seed) for seed in seeds]
-            played = [each for each in orders if each is not None]
-            print(f"{name}, {change.__name__}: {len(played)} games, alike for {sum(played)} orders", flush=True)
+            played = list(filter(None, (play_twins(set_up(scenario, seed), change, seed) for seed in seeds)))
+            orders, ends = sum(orders for orders, _ in played), dict(Counter(end for _, end in played))
+            print(f"{name}, {change.__name__}: {len(played)} games, alike for {orders} orders, {ends}", flush=True)
 
 
 if __name__ == "__main__":
