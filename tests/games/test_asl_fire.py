@@ -133,7 +133,7 @@ def test_a_wreck_is_cover():
 
 
 def test_advancing_fire_is_halved_unless_held_for_and_a_carried_mmg_has_none():
-    stacks = {"B2": "4-6-7 +moved, MMG", "B5": "4-6-7 +opportunity"}
+    stacks = {"B2": "4-6-7 +moved, MMG +moved", "B5": "4-6-7 +opportunity"}
     game = Game(stacks, {"E2": "4-4-7"}, phase="AFPh")
     assert game.odds("a.01", "fire", "E2", "fire").numbers["firepower"].total == 2
     assert game.odds("a.03", "fire", "E2", "fire").numbers["firepower"].total == 4

@@ -43,9 +43,22 @@ def test_a14_1_the_paatc_of_a_concealed_stack_wakes_the_sniper():
 
 
 def test_a14_1_both_drs_of_a_thrown_dc_are_the_throwers():
-    game = Game({"E5": "4-6-7, DC"}, {"E6": "4-4-7"}, "PFPh", sans=(2, 11), board=HOUSE)
+    game = Game({"E5": "8-3-8, DC"}, {"E6": "4-4-7"}, "PFPh", sans=(2, 11), board=HOUSE)
     game.give("a.02", "throw", "E6", dice=(*MISS, 6, *MISS, 6))
-    assert game.told().count("wakes the Russian sniper") == 2
+    assert game.told().count("wakes the Russian sniper") == 2 and "players" not in game.told()
+
+
+def test_a8_2_a_dc_thrown_at_a_mover_leaves_residual_fp():
+    game = Game({"E5": "8-3-8, DC", "E9": "4-6-7"}, {"E7": "4-4-7"}, "MPh", attacker=1, board=HOUSE)
+    game.give("b.01", "move", "E6")
+    game.give("a.02", "throw", "E6", dice=(*MISS, *MISS))
+    assert game.table.residual == {"E6": 6}
+
+
+def test_fire_that_misses_an_exposed_crew_says_so():
+    game = Game({"E5": "4-6-7, 4-6-7"}, {"H5": "T-34 M43 +CE"}, "PFPh")
+    game.give("a.01", "fire", "H5", "fire", dice=MISS)
+    assert "Final DR 13" in game.told() and "no effect" in game.told()
 
 
 def test_a_thrown_dc_takes_its_throwers_modifiers():

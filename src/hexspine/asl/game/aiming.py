@@ -145,6 +145,7 @@ def shots_at(table: AslTable, piece: Piece, gun: Gun, aim: Aim, of_smoke: bool =
     exposed = exposed_to(table, piece.side, piece.place, aim.place)
     party = parties_of(table, piece.side, exposed)[0] if exposed else Party(1 - piece.side)
     vehicles = [each for each in exposed if each.kind == "vehicle" and each.side != piece.side and not each.is_secret]
+    kinds: list[tuple[str, str, str, str]]
     if of_smoke:
         kinds = [(ammo, "" if gun.is_shaped_charge else "area", "", "") for ammo in SMOKE if ammo in gun.ammo]
     else:
@@ -156,7 +157,7 @@ def shots_at(table: AslTable, piece: Piece, gun: Gun, aim: Aim, of_smoke: bool =
         if kind[0] in piece.depleted:
             yield Refusal(f"it has no {kind[0]} left", "C8.9")
         else:
-            shot = Aim(aim.firer, aim.place, *kind, *turned[6:])
+            shot = Aim._make((aim.firer, aim.place, *kind, *turned[6:]))
             at = Party(party.side, table.pieces[shot.vehicle]) if shot.vehicle else party
             yield _objection(table, piece, gun, shot, at, words) or shot
 
@@ -186,7 +187,7 @@ def _objection(table: AslTable, piece: Piece, gun: Gun, aim: Aim, at: Party, wor
     return refusal or (_refusal(attacks.ruled, table, attack_of(table, aim)) if is_fine else None)
 
 
-_BLANK = ShotFields.model_construct(gun=None)  # type: ignore[arg-type]
+_BLANK = ShotFields.model_construct(gun=None)
 _ANYONE = ShotFields.read({"gun": "german 50L", "range": 1, "at": "4-6-7"}).target_units
 
 

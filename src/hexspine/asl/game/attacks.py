@@ -37,9 +37,16 @@ from hexspine.core.tally import Worked
 MOST_KEPT = 4_000
 _FIRE_PHASES = ("PFPh", "MPh", "DFPh", "AFPh")
 _HASHABLE = frozenset({str, int, float, bool, frozenset, tuple})
+_FOREGONE = (" unharmed.", "result is no effect.")
 _HITS = ("hit", "critical")
 _UNSAID = ("column", "rate_of_fire", "breakdown", "residual")
 """Numbers that the rolls themselves tell of, when they matter."""
+_GIVEN_DRM = {
+    "DC": "the thrower's own hex {} (A23.6)",
+    "residual": "a hindrance cancels FFMO {} (A9.222)",
+    "": "Case A, for the turn already made {} (C5.11)",
+}
+"""By weapon: what the game gives as `drm`, which the referee would credit to the players."""
 
 Rolls = Sequence[tuple[Roll, Faces]]
 
@@ -139,7 +146,8 @@ def odds(table: AslTable, attack: Attack) -> Answer:
     notes = [note for note in found.notes if not note.startswith("Made no difference")]
     if table.scenario.is_strict and attack.starts:
         notes.append("These odds take the line of sight to be clear. It is traced once you fire (A6.11).")
-    return replace(found, notes=notes)
+    headline = [f"{line[:-1]}, whatever is rolled." if line.endswith(_FOREGONE) else line for line in found.headline]
+    return replace(found, headline=headline, notes=notes)
 
 
 def is_blocked(table: AslTable, attack: Attack) -> bool:
@@ -227,7 +235,13 @@ def _say_numbers(table: AslTable, attack: Attack, ruling: Ruled) -> None:
         only = attack.side if any(table.shows_concealed(start, attack.side) for start in attack.starts) else None
         for name, number in ruling.numbers.items():
             if number.steps and not number.minor and not name.endswith(_UNSAID):
-                steps = "; ".join(f"{step.label} {step.change} ({step.rule})" for step in number.steps)
+                own = _GIVEN_DRM.get(attack.fields.get("weapon", ""))
+                steps = "; ".join(
+                    own.format(step.change)
+                    if own and step.rule == "players"
+                    else f"{step.label} {step.change} ({step.rule})"
+                    for step in number.steps
+                )
                 total = f"{number.total:g}" if isinstance(number.total, float) else number.total
                 table.say(f"{number.title} {total}: {steps}.", only=only)
 

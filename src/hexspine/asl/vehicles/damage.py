@@ -150,6 +150,8 @@ def collateral_attack(dice: Dice, before: Condition, original: int, exposure: Ex
         return before
     result = exposure.column.result(original + exposure.drm)
     if result == "none":
+        final, firepower = original + exposure.drm, exposure.column.firepower
+        dice.tell("Final DR {} on the {:g} column: no effect on the exposed crew (D.8)", final, firepower)
         return before
     dice.about("crew")
     dice.tell(
