@@ -25,6 +25,7 @@ RECORD = ".hexspine-site.json"
 
 _READ = ("packages.zip", "catalog.json")
 """What the worker reads, besides Pyodide."""
+_NEEDS_SERVER = ("play.", "play-")
 _POLICY = "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'none'"
 _HEAD = f"""<meta name="engine" content="pyodide">
     <meta http-equiv="Content-Security-Policy" content="{_POLICY}">
@@ -48,7 +49,8 @@ NumPy is in numpy.zip, with its licences in its dist-info folder.
 
 def site_files(runtime: Runtime, say: Callable[[str], None]) -> dict[str, bytes]:
     """Every file of the site. The same package and runtime give the same bytes."""
-    site = dict(_files_under(STATIC)) | dict(runtime.pyodide)
+    site = {name: content for name, content in _files_under(STATIC) if not name.startswith(_NEEDS_SERVER)}
+    site |= runtime.pyodide
     site["packages.zip"] = _zipped({**runtime.libraries, **_package()})
     site["numpy.zip"] = _zipped(runtime.numpy)
     say("Compiling the Python, so that the page starts sooner")

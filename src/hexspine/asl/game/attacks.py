@@ -239,7 +239,7 @@ def _say_numbers(table: AslTable, attack: Attack, ruling: Ruled) -> None:
                 steps = "; ".join(
                     own.format(step.change)
                     if own and step.rule == "players"
-                    else f"{step.label} {step.change} ({step.rule})"
+                    else f"{step.label}{',' * (step.label[-1] + step.change[:1]).isdigit()} {step.change} ({step.rule})"
                     for step in number.steps
                 )
                 total = f"{number.total:g}" if isinstance(number.total, float) else number.total

@@ -49,6 +49,8 @@ def _counter(table: AslTable, piece: Piece) -> Counter:
     marks = piece.marks
     if table.phase == "setup" and "hidden" in marks:
         marks = marks - {"hidden"} | {setup.secrecy_of(table, piece)}
+    if "moving" in marks:
+        marks = marks - {"moved"}
     shown: list[str] = [piece.status] * (piece.status != "good order")
     shown += [mark.shown for name, mark in MARKS.items() if name in marks and mark.shown]
     gun = table.scenario.gun(piece)

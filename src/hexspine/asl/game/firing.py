@@ -81,6 +81,7 @@ _HOLDING = {
     "not this unit": do("Not at this unit", _not_at_this_unit),
     "not this phase": do("Not this phase", _not_this_phase),
 }
+_NO_SHOT = " You have no shot, and are asked only so that the enemy cannot tell."
 _AT_A_MOVER: Offerings = {kind: (*ways, concealment.offers_to_show) for kind, ways in FIRE.items()} | {
     "infantry": (*FIRE["infantry"], reaction.offers, concealment.offers_to_show),
     "vehicle": (*FIRE["vehicle"], motion.offers, concealment.offers_to_show),
@@ -106,7 +107,9 @@ class FirstFire(Decision):
         prompt = f"Defensive fire at the {table.named(table.movers())} in {place}?"
         watching = [piece for piece in table.of[self.side] if piece.place in sees]
         menu = piece_menu(table, watching, _AT_A_MOVER, prompt, _HOLDING, "A8.1")
-        return menu if len(menu.options) > len(_HOLDING) or self.is_secret(table) else Menu(prompt, {})
+        if len(menu.options) > len(_HOLDING):
+            return menu
+        return Menu(prompt + _NO_SHOT, _HOLDING, menu.otherwise) if self.is_secret(table) else Menu(prompt, {})
 
     def _is_open(self, table: AslTable) -> bool:
         return bool(table.move and not table.move.is_ignored and not table.holds_fire and table.movers())
@@ -116,8 +119,8 @@ class FirstFire(Decision):
             return False
         assert table.move
         sees = _may_see(table, table.move.place)
-        return any(
-            piece.kind != "fortification"
-            and ("hidden" in piece.marks or ("concealed" in piece.marks and piece.place in sees))
-            for piece in table.of[self.side]
-        )
+        for piece in table.of[self.side]:
+            is_unknown = "hidden" in piece.marks or ("concealed" in piece.marks and piece.place in sees)
+            if is_unknown and piece.kind != "fortification":
+                return True
+        return False

@@ -26,8 +26,7 @@ def piece_menu(
     """Those of the pieces that have something to do, and then the `others`. `rule` is that of the phase."""
     options = {}
     for piece in pieces:
-        ways = offerings.get(piece.kind, ())
-        if _has_any(table, piece, ways):
+        if (ways := offerings.get(piece.kind)) and _has_any(table, piece, ways):
             options[piece.id] = more(f"{piece.title} in {piece.place}", _what_it_does, piece, ways)
     return Menu(prompt, options | dict(others), partial(_why_not, table, offerings, rule))
 
@@ -41,8 +40,9 @@ def _has_any(table: AslTable, piece: Piece, ways: Sequence[Offering]) -> bool:
 
 
 def _what_it_does(table: AslTable, piece: Piece, ways: Sequence[Offering]) -> Menu:
-    offers = [offer for way in ways for offer in way(table, piece)]
-    options = dict(offer for offer in offers if not isinstance(offer, Refusal))
+    options = dict([offer for way in ways for offer in way(table, piece) if not isinstance(offer, Refusal)])
+    if "opportunity" in options:  # It is offered first only because that is cheap.
+        options["opportunity"] = options.pop("opportunity")
     return Menu(f"What does the {piece.title} in {piece.place} do?", options)
 
 

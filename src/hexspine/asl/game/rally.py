@@ -8,6 +8,7 @@ from hexspine.asl.checks.promotion import promotion_of
 from hexspine.asl.checks.rally import Rally
 from hexspine.asl.checks.roster import on_or_less
 from hexspine.asl.game import bouts, casualties, leader_loss, retreat, targeting, upkeep
+from hexspine.asl.game.marks import MARKS
 from hexspine.asl.game.orders import Offerings, Offers, piece_menu
 from hexspine.asl.game.pieces import Piece
 from hexspine.asl.game.table import AslTable
@@ -19,6 +20,8 @@ from hexspine.core.menu import Menu, do
 from hexspine.core.table import Decision, Step
 
 RECUPERATION = Roll("Recovery from Shock", (6,))
+_NEEDS_REPAIR = frozenset(name for name in MARKS if name.endswith("malfunctioned"))
+_NOTHING_TO_DO = "Nothing needs doing: you have nobody to rally. End the phase, or first rearrange a unit."
 
 
 def phase(table: AslTable) -> Sequence[Step]:
@@ -153,8 +156,12 @@ class Rallies(Decision):
 
     def menu(self, table: AslTable) -> Menu:
         prompt = "Rally: choose a unit to rally, or to mend or pass a weapon. Each takes one action."
-        done = {"done": do("End your rallies", _finish, self.side)}
-        return piece_menu(table, table.of[self.side], _OFFERINGS, prompt, done, "A3.1")
+        own, done = table.of[self.side], {"done": do("End the phase", _finish, self.side)}
+        menu = piece_menu(table, own, _OFFERINGS, prompt, done, "A3.1")
+        for piece in own:
+            if piece.status == "broken" or (piece.marks and not piece.marks.isdisjoint(_NEEDS_REPAIR)):
+                return menu
+        return Menu(_NOTHING_TO_DO, {**done, **menu.options}, menu.otherwise)
 
 
 def _recuperates(dice: Dice, who: str, is_unconfirmed: bool) -> bool:

@@ -1,6 +1,6 @@
 """The Rout Phase (A3.6, A10.5, A20.21)."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -105,7 +105,7 @@ def _offers(table: AslTable, unit: Piece) -> Offers:
         yield Refusal("each hex that it could enter is next to a Known enemy, or nearer to one", "A10.51")
     else:
         yield "rout", more("Rout", _first_step, unit, "")
-        if unit.marks.isdisjoint(("disrupted", "wire")) and _crawls(table, unit):
+        if unit.marks.isdisjoint(("disrupted", "wire")) and any(_crawls(table, unit)):
             yield "crawl", more("Low Crawl: one hex, free of Interdiction", _crawl_to, unit)
         for leader in table.known(unit.place, unit.side):
             if leader.size == "leader" and leader.status == "good order" and leader.marks.isdisjoint(_BUSY):
@@ -130,8 +130,10 @@ class Routs(Decision):
         if bound:
             prompt = f"Must rout: {', '.join(f'{unit.title} in {unit.place}' for unit in bound)}."
             return Menu(prompt, options, menu.otherwise)
-        prompt = menu.prompt if menu.options else "Rout: nobody has to."
-        return Menu(prompt, options | {"done": do("End the routs", AslTable.leave)}, menu.otherwise)
+        done = {"done": do("End the phase", AslTable.leave)}
+        if menu.options:
+            return Menu(menu.prompt, options | done, menu.otherwise)
+        return Menu("Nothing needs doing: you have nobody to rout.", done | options, menu.otherwise)
 
     def is_secret(self, table: AslTable) -> bool:
         return False
@@ -205,11 +207,11 @@ def _why_not(table: AslTable, flight: Flight, word: str) -> Option:
     raise ForbiddenError(*retreat.refusal(table, flight, word) or no_crawl)
 
 
-def _crawls(table: AslTable, unit: Piece) -> list[str]:
-    if any(each.kind in ("infantry", "vehicle") for each in table.known(unit.place, 1 - unit.side)):
-        return []
-    ground, ways = table.field.ground, retreat.ways_on(table, _flight_of(table, unit))
-    return [end for end in ways if "wet" not in table.charts.ground[ground[end].terrain].traits]
+def _crawls(table: AslTable, unit: Piece) -> Iterator[str]:
+    if not any(each.kind in ("infantry", "vehicle") for each in table.known(unit.place, 1 - unit.side)):
+        for end in retreat.ways_on(table, _flight_of(table, unit)):
+            if "wet" not in table.charts.ground[table.field.ground[end].terrain].traits:
+                yield end
 
 
 def _crawl_to(table: AslTable, unit: Piece) -> Menu:
@@ -237,7 +239,7 @@ def _through_wire(table: AslTable, unit: Piece, leader: str, flight: Flight) -> 
     for piece in party if left >= 0 else ():
         piece.marks.discard("wire")
     flight = retreat.aimed(table, flight._replace(left=max(0, left), has_moved=True))
-    if retreat.ways_on(table, flight):
+    if any(retreat.ways_on(table, flight)):
         table.then(Routing(unit.side, unit.id, leader, flight))
     elif retreat.is_in_the_open(table, unit):
         table.say(f"The wire keeps the {table.named([unit])} in the open: eliminated, Failure to Rout (B26.41).")

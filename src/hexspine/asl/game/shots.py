@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 from functools import partial
+from itertools import filterfalse
+from math import inf
 
 from hexspine.asl.game import attacks, concealment, duels, gunfire
 from hexspine.asl.game.aiming import (
@@ -30,14 +32,11 @@ _PF_REACH = 3
 
 
 def offers(table: AslTable, piece: Piece) -> Offers:
+    if piece.kind == "infantry" and not _has_target_close(table, piece):
+        return
     gun = gun_of(table, piece)
     if gun is None:
         return
-    if piece.kind == "infantry":
-        ranges = table.field.ranges[piece.place]
-        near = (place for place in table.stacks[1 - piece.side] if ranges[place] <= _PF_REACH)
-        if not any(shows_target(table, piece.side, place) for place in near):
-            return
     if refusal := why_not(table, piece):
         yield refusal
         return
@@ -64,6 +63,14 @@ def offers(table: AslTable, piece: Piece) -> Offers:
     for word, label, helped in _with_help(table, piece, gun):
         if not _why_no_target(table, piece, gun, helped, "shoot"):
             yield word, more(label, _hexes, piece, gun, helped, "shoot")
+
+
+def _has_target_close(table: AslTable, unit: Piece) -> bool:
+    ranges = table.field.ranges[unit.place]
+    for place in table.stacks[1 - unit.side]:
+        if ranges[place] <= _PF_REACH and shows_target(table, unit.side, place):
+            return True
+    return False
 
 
 def _with_help(table: AslTable, piece: Piece, gun: Gun) -> Iterator[tuple[str, str, Aim]]:
@@ -93,17 +100,10 @@ def _places(table: AslTable, piece: Piece, verb: str, start: str = "") -> Iterab
     if is_first_fire(table, side):
         return [table.move.place] if table.move else []
     sees = field.ground if table.scenario.is_strict else field.sees[start or piece.place]
-    if verb == "shoot":
-        return sorted(place for place in table.stacks[1 - side] if place in sees and shows_target(table, side, place))
     if verb == "smoke":
         return sees
-    return (place for place in sees if not shows_target(table, side, place) and place not in table.stacks[side])
-
-
-def _targets(table: AslTable, piece: Piece, gun: Gun, aim: Aim, verb: str) -> Iterator[Aim | Refusal]:
-    """For each hex, its first shot, or else why there is none."""
-    for place in _places(table, piece, verb, table.pieces[aim.spotter].place if aim.spotter else ""):
-        yield _first(shots_at(table, piece, gun, aim._replace(place=place), verb == "smoke"))
+    shown = [place for place in table.stacks[1 - side] if place in sees and shows_target(table, side, place)]
+    return sorted(shown) if verb == "shoot" else filterfalse({*shown, *table.stacks[side]}.__contains__, sees)
 
 
 def _first(shots: Iterable[Aim | Refusal]) -> Aim | Refusal:
@@ -121,7 +121,8 @@ def _why_no_target(table: AslTable, piece: Piece, gun: Gun, aim: Aim, verb: str)
     if verb == "shell" and (gun.no_he or gun.millimeters < 20 or "HE" in piece.depleted or is_spent(piece)):
         return Refusal("it has no HE to spare for an empty hex", "C3.33")
     refusal = None
-    for tried, found in enumerate(_targets(table, piece, gun, aim, verb)):
+    for tried, place in enumerate(_places(table, piece, verb, table.pieces[aim.spotter].place if aim.spotter else "")):
+        found = _first(shots_at(table, piece, gun, aim.at(place), verb == "smoke"))
         if isinstance(found, Aim):
             return None
         refusal = refusal or found
@@ -136,27 +137,29 @@ _WHATEVER_THE_HEX = _WHATEVER_THE_SHOT | {"D.3", "C5.9", "C3.33", "C2.26, C8.91"
 """Those that bar a shot at any empty hex if they bar it at one."""
 
 
-def _kind_of_hex(table: AslTable, piece: Piece, gun: Gun, start: str, place: str) -> object:
-    """All that decides whether an empty hex may be fired at. Any other hex is a kind of its own."""
-    field = table.field
-    ground = field.ground[place]
-    if place in table.stacks[0] or place in table.stacks[1] or ground.terrain in ("marsh", "water"):
-        return place
-    distance = field.ranges[piece.place][place]
-    if gun.min_range <= distance <= (gun.max_range or distance) and ground.level == field.ground[piece.place].level:
-        distance = -(distance == 1)  # Some shots reach only the next hex (A8.41).
-    is_ahead = place in field.arcs[piece.place][facing_of(piece, gun)]
-    return distance, ground.level, is_ahead, reach_of(table, start, place) is None
+def _kinds_of_hex(table: AslTable, piece: Piece, gun: Gun, start: str, verb: str) -> Iterator[tuple[str, object]]:
+    """Each hex, with all that decides whether it may be fired at if it is empty. Any other is a kind of its own."""
+    field, (ours, theirs) = table.field, table.stacks
+    ranges, ahead = field.ranges[piece.place], field.arcs[piece.place][facing_of(piece, gun)]
+    least, most, level = gun.min_range, gun.max_range or inf, field.ground[piece.place].level
+    for place in _places(table, piece, verb, start):
+        ground = field.ground[place]
+        if place in ours or place in theirs or ground.terrain in ("marsh", "water"):
+            yield place, place
+        else:
+            distance = ranges[place]
+            if least <= distance <= most and ground.level == level:
+                distance = -(distance == 1)  # Some shots reach only the next hex (A8.41).
+            yield place, (distance, ground.level, place in ahead, reach_of(table, start, place) is None)
 
 
 def _hexes(table: AslTable, piece: Piece, gun: Gun, aim: Aim, verb: str) -> Menu:
     options, ranges = {}, table.field.ranges[piece.place]
     start = table.pieces[aim.spotter].place if aim.spotter else piece.place
     alike: dict[object, Aim | Refusal] = {}
-    for place in _places(table, piece, verb, start):
-        kind = _kind_of_hex(table, piece, gun, start, place)
+    for place, kind in _kinds_of_hex(table, piece, gun, start, verb):
         if kind not in alike:
-            alike[kind] = _first(shots_at(table, piece, gun, aim._replace(place=place), verb == "smoke"))
+            alike[kind] = _first(shots_at(table, piece, gun, aim.at(place), verb == "smoke"))
         if isinstance(found := alike[kind], Aim):
             label = target_label(table, piece, place) if verb == "shoot" else f"{place}: range {ranges[place]}"
             label += ", outside the Covered Arc" * (found.turns > 0)
@@ -169,7 +172,7 @@ def _why_not_there(table: AslTable, piece: Piece, gun: Gun, aim: Aim, verb: str,
         raise not_offered(word)
     if table.move and is_first_fire(table, piece.side) and word != table.move.place:
         raise ForbiddenError("Defensive First Fire is only at the unit that is moving", "A8.1")
-    found = _first(shots_at(table, piece, gun, aim._replace(place=word), verb == "smoke"))
+    found = _first(shots_at(table, piece, gun, aim.at(word), verb == "smoke"))
     if isinstance(found, Refusal):
         raise ForbiddenError(*found)
     reason = f"no enemy is seen in {word}" if verb == "shoot" else f"{word} is not empty"
@@ -177,7 +180,7 @@ def _why_not_there(table: AslTable, piece: Piece, gun: Gun, aim: Aim, verb: str,
 
 
 def _rounds(table: AslTable, piece: Piece, gun: Gun, aim: Aim, place: str, verb: str) -> Menu:
-    aim = aim._replace(place=place)
+    aim = aim.at(place)
     aims = [each for each in shots_at(table, piece, gun, aim, verb == "smoke") if isinstance(each, Aim)]
     several = len({each.vehicle for each in aims} - {""}) > 1
     options = {each.word(several): do(label_of(table, each), _shoot, each, odds=_odds) for each in aims}

@@ -66,9 +66,11 @@ def hand_out(table: AslTable) -> None:
 def take_control(table: AslTable) -> None:
     """A Good Order MMC takes an objective that it is in, if no armed enemy is (A26.11-.14)."""
     for number, objective in enumerate(table.scenario.victory.objectives):
-        present = [piece for stacks in table.stacks for place in objective.hexes for piece in stacks.get(place, ())]
-        if not present:
+        holder = table.control[number]
+        rivals = table.stacks if holder is None or holder != table.true_control[number] else (table.stacks[1 - holder],)
+        if all(map(frozenset(objective.hexes).isdisjoint, rivals)):
             continue
+        present = [piece for stacks in table.stacks for place in objective.hexes for piece in stacks.get(place, ())]
         units = [piece for piece in present if piece.kind in _UNITS and "abandoned" not in piece.marks]
         units = [piece for piece in units if not table.is_crewless(piece)]
         if (side := _taker(units)) is not None:
@@ -123,7 +125,7 @@ def judge(table: AslTable, is_last: bool) -> None:
     elif terms.side is not None and terms.only_vehicles and not terms.casualties and not _can_still_win(table):
         _end(table, 1 - terms.side, ", and too little is left to exit")
     elif is_last:
-        _count_up(table)
+        _count_up(table, is_last)
 
 
 def _has_units(table: AslTable, side: int) -> bool:
@@ -143,18 +145,25 @@ def _can_still_win(table: AslTable) -> bool:
     return most >= terms.needs
 
 
-def _count_up(table: AslTable) -> None:
+def _count_up(table: AslTable, is_last: bool = False) -> None:
     terms = table.scenario.victory
     table.control = list(table.true_control)
     if terms.side is not None:
-        _end(table, terms.side if score(table, terms.side) >= terms.needs else 1 - terms.side)
+        _end(table, terms.side if score(table, terms.side) >= terms.needs else 1 - terms.side, is_last=is_last)
     else:
         lead = score(table, 0) - score(table, 1)
-        _end(table, int(lead < 0) if lead else terms.ties)
+        _end(table, int(lead < 0) if lead else terms.ties, is_last=is_last)
 
 
-def _end(table: AslTable, winner: int | None, more: str = "") -> None:
-    table.finish(winner, standing(table).replace("Points: ", "the points are ") + more)
+def _end(table: AslTable, winner: int | None, more: str = "", is_last: bool = False) -> None:
+    terms, sides = table.scenario.victory, table.scenario.sides
+    held = [
+        f"{sides[side]} holds {listed(names)}"
+        for side in (0, 1)
+        if (names := [each.name for each, by in zip(terms.objectives, table.control, strict=True) if by == side])
+    ]
+    points = standing(table).replace("Points: ", "the points are ") + more
+    table.finish(winner, f"{'time is up: ' * is_last}{'; '.join([*held, points])}")
 
 
 def in_words(scenario: "AslScenario") -> str:

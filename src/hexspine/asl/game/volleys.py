@@ -31,6 +31,7 @@ from hexspine.core.menu import Menu, Option, do, more, not_offered
 from hexspine.core.table import Step
 
 MOST_LOCATIONS = 6
+_NO_TARGET = Refusal("it has no target that it could harm in sight and range", "A7.2")
 _VERBS = {
     "": "Fire",
     "SFF": "Subsequent First Fire, at half firepower",
@@ -59,7 +60,7 @@ def _offer(table: AslTable, piece: Piece) -> tuple[str, Option] | Refusal:
         if not (refusal := bar(table, piece, carries, place)):
             return "fire", more(_VERBS[carries.kind], _targets, piece, carries)
         barred[place] = refusal
-    return barred[min(barred)] if barred else Refusal("it has no target that it could harm in sight and range", "A7.2")
+    return barred[min(barred)] if barred else _NO_TARGET
 
 
 def _wait(table: AslTable, unit: Piece) -> None:
@@ -165,7 +166,7 @@ def _who_joins(table: AslTable, group: Group, place: str) -> Menu:
     if is_open:
         options |= _ready_made(table, group, place)
     if len(leaders) in (0, len(starts)):
-        options["fire"] = do(f"Fire with {_named(group)}", fire, group, place, odds=odds)
+        options["fire"] = do(f"Fire with {'only ' * ('all' in options)}{_named(group)}", fire, group, place, odds=odds)
         options |= _lanes(table, group, place)
     for start in dict.fromkeys([*starts, *_links(table, group, place)]) if not leaders else ():
         for piece, carries in _able(table, group, start, place):

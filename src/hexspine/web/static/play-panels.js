@@ -28,7 +28,7 @@ export function sentence(words) {
 /** @param {View} view */
 export function whoseDecision({ result, actor, side, sides, seats }) {
   if (result) return result.winner === null ? "A draw" : `${sides[result.winner]} side wins`;
-  if (actor === null) return "Waiting";
+  if (actor === null) return "Unfinished game";
   if (seats === "own") return actor === side ? `${sides[actor]}: you decide` : `Waiting for ${sides[actor]}`;
   return `${sides[actor]} to decide`;
 }

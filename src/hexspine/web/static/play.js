@@ -72,7 +72,7 @@ async function act(work) {
   isBusy = false;
   draw();
   part("table").ariaBusy = "false";
-  if (!view.result) watch();
+  if (view.actor !== null) watch();
 }
 
 /** Wait for the other seat, or for this one in another window. */
@@ -246,7 +246,10 @@ function asking() {
   const { here } = walk;
   const advice =
     !walk.canGoBack && !tapped.narrowed && view.scene.advice && h("p", { id: "advice" }, view.scene.advice);
-  if (view.result) return [sentence(view.result.why), panels.stepper(past, (to) => act(() => stepTo(to)), exporter())];
+  if (view.actor === null) {
+    const why = view.result?.why ?? "this game was saved before its end";
+    return [`${sentence(why)}.`, panels.stepper(past, (to) => act(() => stepTo(to)), exporter())];
+  }
   if (isLooking) return [`Tap a place to see what is there${view.is_strict ? "" : ", and what it sees"}.`];
   if (view.next_roll && view.actor === view.side) {
     const roll = view.next_roll;
@@ -257,12 +260,15 @@ function asking() {
       panels.dicePad(roll, tapped.typed, onTyped, () => act(() => send("dice", { roll: true }))),
     ];
   }
-  if (!here) return [`${panels.whoseDecision(view)}…`, advice];
+  if (!here) return [`${panels.whoseDecision(view)}…`];
   if (here.order) {
     const give = () => act(() => send("order", { words: here.words }));
     return [sentence(here.order.label), panels.odds(here.order.answer, button("Confirm", give, PRIMARY))];
   }
-  const options = tapped.narrowed ?? offered();
+  const listed = tapped.narrowed ?? offered();
+  // A menu puts "done" first when nothing else needs doing.
+  const usual = listed[0]?.word === "done" ? listed[0] : null;
+  const options = listed.filter((option) => option !== usual);
   const isOnBoard = (/** @type {Option} */ option) => !!board.pointOf(spotOf(option));
   // A place that was tapped before its verb need not be tapped again.
   const place = tapped.narrowed && !options.some(isOnBoard) ? tapped.place : "";
@@ -275,6 +281,8 @@ function asking() {
   const isBrief = others.map(({ label }) => label).join("").length <= BRIEF_LETTERS;
   return [
     place ? `${place}: choose how.` : here.menu?.prompt,
+    usual &&
+      button(usual.label, () => act(() => choose(usual)), { ...PRIMARY, "data-key": "done", "data-word": "done" }),
     advice,
     h("div", { class: "options" }, options.filter(isOnBoard).map(offer)),
     h("div", { class: "options" }, isBrief ? [] : others.slice(0, -1).map(offer)),
@@ -332,7 +340,7 @@ async function start() {
   }
   addEventListener("keydown", (event) => event.key === "Escape" && !sheet.open && goBack());
   await act(() => receive(view));
-  if (!view.request && !view.result) showBriefing();
+  if (!view.request && view.actor !== null) showBriefing();
 }
 
 start();
