@@ -100,17 +100,17 @@ class Record(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _know_the_fields(cls, given: Any) -> Any:
-        if not isinstance(given, Mapping):
+        if not isinstance(given, (dict, Mapping)):
             return given
-        names, switches = _field_names(cls)
+        exact, names, switches = _field_names(cls)
         fields = {}
         for key, value in given.items():
-            name = names.get(key)
+            name = key if key in exact else names.get(key)
             if name is None:
                 raise ValueError(f"there is no field {quoted(key)}.{suggestion(key, names.words)}")
             if name in fields:
                 raise ValueError(f"{name} is given twice")
-            if isinstance(value, bool) and name not in switches:
+            if (value is True or value is False) and name not in switches:
                 raise ValueError(f"{name} needs a value, not true or false")
             if value is not None:
                 fields[name] = value
@@ -118,10 +118,10 @@ class Record(BaseModel):
 
 
 @cache
-def _field_names(record: type[Record]) -> tuple[Vocabulary[str], frozenset[str]]:
+def _field_names(record: type[Record]) -> tuple[frozenset[str], Vocabulary[str], frozenset[str]]:
     fields = record.model_fields
     switches = (name for name, field in fields.items() if bool in (field.annotation, *get_args(field.annotation)))
-    return Vocabulary({name: name for name in fields}), frozenset(switches)
+    return frozenset(fields), Vocabulary({name: name for name in fields}), frozenset(switches)
 
 
 _FAULTS = {

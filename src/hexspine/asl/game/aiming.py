@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from hexspine.asl.game import attacks
-from hexspine.asl.game.armament import is_armed
+from hexspine.asl.game.armament import is_engaged
 from hexspine.asl.game.gunners import crew_of, gun_of, has_turret, is_being_overrun, is_spent, mp_in_sight, words_of
 from hexspine.asl.game.pieces import Piece
 from hexspine.asl.game.table import AslTable
@@ -21,7 +21,7 @@ from hexspine.asl.game.targeting import (
 from hexspine.asl.map.position import turns_to_face
 from hexspine.asl.ordnance.ammunition import SMOKE, loads
 from hexspine.asl.ordnance.fields import ShotFields
-from hexspine.asl.ordnance.legality import check_shot
+from hexspine.asl.ordnance.legality import check_shot, is_in_easy_reach
 from hexspine.asl.ordnance.question import Shot
 from hexspine.asl.ordnance.situation import Situation
 from hexspine.asl.ordnance.to_hit import turning_drm
@@ -56,6 +56,9 @@ class Aim(NamedTuple):
     def helpers(self) -> list[str]:
         return [helper for helper in (self.spotter, self.leader) if helper]
 
+    def at(self, place: str) -> "Aim":
+        return Aim(self.firer, place, *self[2:])
+
     def word(self, names_vehicle: bool) -> str:
         target = self.vehicle * names_vehicle if self.vehicle else self.target_type * (self.ammo not in SMOKE)
         return " ".join(filter(None, (self.ammo, target, self.manner)))
@@ -87,7 +90,7 @@ def pointed(table: AslTable, piece: Piece, gun: Gun, aim: Aim) -> Aim | Refusal:
     place, move = aim.place, table.move
     if reach_of(table, table.pieces[aim.spotter].place if aim.spotter else piece.place, place) is None:
         return Refusal(f"it has no line of sight to {place}", "A6.1")
-    if place != piece.place and any(is_armed(table, each) for each in table.stack(piece.place, 1 - piece.side)):
+    if place != piece.place and is_engaged(table, piece):
         return Refusal("with a Known enemy in its own hex, it cannot fire out of it", "A7.212")
     facing, toward = facing_of(piece, gun), place
     if place == piece.place:
@@ -128,12 +131,11 @@ def _candidates(
 _AT_ARMOR = ("APCR", "APDS", "HEAT")
 
 
-def _is_target(piece: Piece) -> bool:
-    return "concealed" in piece.marks or (piece.kind in ("infantry", "vehicle", "gun") and not piece.is_secret)
-
-
 def shows_target(table: AslTable, side: int, place: str) -> bool:
-    return any(map(_is_target, table.stack(place, 1 - side)))
+    for piece in table.stacks[1 - side].get(place, ()):
+        if "concealed" in piece.marks or (piece.kind in ("infantry", "vehicle", "gun") and "hidden" not in piece.marks):
+            return True
+    return False
 
 
 def shots_at(table: AslTable, piece: Piece, gun: Gun, aim: Aim, of_smoke: bool = False) -> Iterator[Aim | Refusal]:
@@ -174,7 +176,8 @@ def _objection(table: AslTable, piece: Piece, gun: Gun, aim: Aim, at: Party, wor
     phase = "DFF" if is_first_fire(table, piece.side) else table.phase
     terrain, overrun = terrain_of(table, piece.place), is_being_overrun(table, piece)
     target = (at.vehicle and at.vehicle.name, at.gun and at.gun.name, bool(at.units))
-    key = (piece.name, aim[2:4], aim.manner, aim.turns > 0, distance, height, phase, terrain, words, overrun, target)
+    lie = None if "limbered" not in words and is_in_easy_reach(gun, aim.ammo, distance, height) else (distance, height)
+    key = (piece.name, aim[2:4], aim.manner, aim.turns > 0, lie, phase, terrain, words, overrun, target)
     if key not in kept:
         if len(kept) >= MOST_KEPT:
             kept.clear()

@@ -25,6 +25,10 @@ _BARS = {
     "fired-earlier": Refusal("it has fired in an earlier phase of this turn", "A7.1"),
 }
 _BARRED = frozenset(_BARS)
+_BROKEN = Refusal("a broken unit cannot fire, nor can its weapons", "A10.4")
+_UNHELD = Refusal("nobody holds it", "A4.43")
+_SPENT = Refusal("it has fired already", "A7.1")
+_LEADER = Refusal("a leader has no firepower: choose who fires, and then add him to direct", "A7.53")
 
 
 class Reach(NamedTuple):
@@ -47,7 +51,7 @@ def printed(table: AslTable, weapon: Piece) -> Source:
 def unit_bar(table: AslTable, unit: Piece) -> Refusal | None:
     """Why a unit can take no part in any fire now."""
     if unit.status == "broken":
-        return Refusal("a broken unit cannot fire, nor can its weapons", "A10.4")
+        return _BROKEN
     if not _BARRED.isdisjoint(unit.marks):
         return next(refusal for mark, refusal in _BARS.items() if mark in unit.marks)
     if table.phase == "PFPh" and "opportunity" in unit.marks:
@@ -76,8 +80,8 @@ def reach(table: AslTable, piece: Piece) -> Reach | Refusal:
     """How far a unit's own firepower, or a weapon, carries now; or why it cannot fire."""
     is_weapon, marks = piece.kind == "weapon", piece.marks
     if is_weapon and not piece.holder:
-        return Refusal("nobody holds it", "A4.43")
-    unit = user_of(table, piece)
+        return _UNHELD
+    unit = user_of(table, piece) if is_weapon else piece
     if refusal := unit_bar(table, unit):
         return refusal
     kind = ""
@@ -87,14 +91,14 @@ def reach(table: AslTable, piece: Piece) -> Reach | Refusal:
         elif "first-fire" in marks and "final-fire" not in marks:
             kind = "again"
         else:
-            return Refusal("it has fired already", "A7.1")
+            return _SPENT
         if any("fire-lane" in held.marks for held in table.held_by(unit)):
             return Refusal("it is keeping up a Fire Lane", "A9.223")
     if refusal := _weapon_bar(table, piece, unit, kind) if is_weapon else None:
         return refusal
     if piece.size == "leader":
-        return Refusal("a leader has no firepower: choose who fires, and then add him to direct", "A7.53")
-    if not has_hands_for(table, piece):
+        return _LEADER
+    if "fired" in unit.marks and not has_hands_for(table, piece):
         return Refusal("a squad fires two of its weapons and own firepower in a turn, and any other unit one", "A7.35")
     if is_weapon:
         normal = printed(table, piece).range
@@ -134,6 +138,12 @@ def is_armed(table: AslTable, piece: Piece) -> bool:
     return piece.kind == "infantry" or (piece.kind == "vehicle" and not table.scenario.vehicle(piece).unarmed)
 
 
+def is_engaged(table: AslTable, piece: Piece) -> bool:
+    """Whether a Known, armed enemy is in its hex."""
+    enemies = table.stacks[1 - piece.side]
+    return piece.place in enemies and any(is_armed(table, enemy) for enemy in enemies[piece.place])
+
+
 def line_bar(table: AslTable, piece: Piece, most: int, place: str) -> Refusal | None:
     """Why something that carries this far cannot fire from the piece's hex at another."""
     start, distance = piece.place, table.field.ranges[piece.place][place]
@@ -141,7 +151,7 @@ def line_bar(table: AslTable, piece: Piece, most: int, place: str) -> Refusal | 
         return Refusal(f"{place} is at range {distance}, and this fire reaches {most}", "A7.22, A8.3-.4")
     if reach_of(table, start, place) is None:
         return Refusal(f"there is no line of sight from {start} to {place}", "A6.1")
-    if distance and any(is_armed(table, enemy) for enemy in table.stack(start, 1 - piece.side)):
+    if distance and is_engaged(table, piece):
         return Refusal("with a Known enemy in its own hex, it cannot fire out of it", "A7.212")
     return None
 
@@ -163,7 +173,7 @@ def bar(table: AslTable, piece: Piece, carries: Reach, place: str) -> Refusal | 
             return Refusal("its hex has fired once for each MF or MP that the mover has spent there", "A7.55, A8.14")
         if carries.kind == "SFF" and _sees_enemy_within(table, piece, ranges[place] - 1):
             return Refusal("Subsequent First Fire reaches no farther than the nearest Known enemy", "A8.3")
-    elif any(burst[:3] == (start, place, kind) for burst in table.bursts):
+    elif table.bursts and any(burst[:3] == (start, place, kind) for burst in table.bursts):
         has_rof = piece.kind == "weapon" and "fired" in piece.marks and not carries.kind
         if not has_rof:
             return Refusal(f"all in {start} who fire at {place} in a phase must do so together", "A7.55")
@@ -208,10 +218,16 @@ def in_view(table: AslTable, piece: Piece, most: int) -> Iterator[str]:
         if table.move and any(is_open_to_small_arms(table, mover, is_flame) for mover in table.movers()):
             yield table.move.place
         return
-    ranges = table.field.ranges[piece.place]
-    for place in enemies if table.scenario.is_strict else enemies.keys() & table.field.sees[piece.place].keys():
-        if ranges[place] <= most and any(is_open_to_small_arms(table, enemy, is_flame) for enemy in enemies[place]):
-            yield place
+    ranges, sees = (
+        table.field.ranges[piece.place],
+        enemies if table.scenario.is_strict else table.field.sees[piece.place],
+    )
+    for place in enemies:
+        if place in sees and ranges[place] <= most:
+            for enemy in enemies[place]:
+                if is_open_to_small_arms(table, enemy, is_flame):
+                    yield place
+                    break
 
 
 def directors(table: AslTable, start: str, firers: Sequence[Piece]) -> list[Piece]:

@@ -81,7 +81,7 @@ def _beginning(piece: Piece, option: Option) -> Option:
         menu: Menu = option.work(table, *args)
         return menu._replace(options={word: _beginning(piece, each) for word, each in menu.options.items()})
 
-    return option._replace(work=work)
+    return Option(option.label, work, *option[2:])
 
 
 def begin(table: AslTable, piece: Piece) -> None:

@@ -1,14 +1,18 @@
 """A map as a game uses it: by the names of its hexes, with all that is worked out kept."""
 
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 from typing import TypeVar
 
+from hexspine.asl.game.pieces import Smoke
+from hexspine.asl.map.hexes import Hex
 from hexspine.asl.map.lines import Conditions, Spot
 from hexspine.asl.map.model import Map
-from hexspine.asl.map.sight import seen_from
-from hexspine.asl.map.smoke import touches
+from hexspine.asl.map.sight import seen_from, through_smoke
+from hexspine.asl.map.smoke import THICKEST, touches
 
 T = TypeVar("T")
+MOST_LINES = 20_000
 
 
 class _Kept(dict[str, T]):
@@ -34,8 +38,10 @@ class Field:
         """The hexes in LOS of each, its own too, with the hindrance of the terrain alone."""
         self.arcs: Mapping[str, list[frozenset[str]]] = _Kept(self._arcs)
         """Each hex's six Covered Arcs, by hexspine."""
+        self.hinders = lru_cache(MOST_LINES)(self._hinders)
+        self.through_smoke = lru_cache(MOST_LINES)(self._through_smoke)
 
-    def hinders(self, start: str, end: str, place: str) -> bool:
+    def _hinders(self, start: str, end: str, place: str) -> bool:
         """Whether a vehicle in that hex would hinder the line (D9.4)."""
         ground, hexes = self.ground, self.hexes
         return (
@@ -45,6 +51,14 @@ class Field:
             and place in self.sees[end]
             and touches(hexes[start], hexes[end], hexes[place])
         )
+
+    def _through_smoke(self, start: str, end: str, *smoke: Smoke) -> int:
+        """What these add to the hindrance of a line."""
+        amounts: dict[Hex, int] = {}
+        for each in smoke:
+            place = self.hexes[each.place]
+            amounts[place] = min(THICKEST, amounts.get(place, 0) + each.hindrance)
+        return through_smoke(self.map, self.hexes[start], self.hexes[end], amounts, self.season)
 
     def _arcs(self, place: str) -> list[frozenset[str]]:
         start, hexes = self.hexes[place], self.hexes.items()

@@ -40,14 +40,14 @@ def wire_exit(dice: Dice, who: str, left: float) -> int:
 
 def has_room(table: AslTable, units: Sequence[Piece], place: str) -> bool:
     """Whether they know of a foxhole there that can hold them (B27.12, B27.44)."""
-    side = units[0].side
-    room = sum(
-        2 * max(1, found.strength)
-        for found in mines.fortifications(table, place)
-        if found.name == "foxhole" and (found.side == side or not found.is_secret)
-    )
+    side, room = units[0].side, 0
+    for found in mines.fortifications(table, place):
+        if found.name == "foxhole" and (found.side == side or not found.is_secret):
+            room += 2 * max(1, found.strength)
+    if not room:
+        return False
     inside = [piece for piece in table.stack(place, side) if "entrenched" in piece.marks and piece not in units]
-    return room > 0 and sum(unit.half_squads for unit in (*inside, *units)) <= room
+    return sum(unit.half_squads for unit in (*inside, *units)) <= room
 
 
 def take_cover(table: AslTable, units: Sequence[Piece]) -> None:

@@ -47,6 +47,8 @@ def crossings(table: AslTable, place: str) -> Mapping[str, Crossing]:
     if not table.smoke:
         return found
     smoky = {smoke.place for smoke in table.smoke}
+    if smoky.isdisjoint(found):
+        return found
     return {end: _in_smoke(way) if end in smoky else way for end, way in found.items()}
 
 

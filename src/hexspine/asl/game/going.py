@@ -63,14 +63,11 @@ def entries(table: AslTable, piece: Piece, start: str, crawls: bool = False) -> 
     """The same, with all the counters that the vehicle's side knows of."""
     bare = by_terrain(table, piece, start, crawls)
     gun, (ours, theirs) = towing.in_tow(table, piece), table.stacks
-    if not (gun or table.smoke) and ours.keys().isdisjoint(bare) and theirs.keys().isdisjoint(bare):
-        return bare
-    return {
-        end: _with_counters(table, piece, start, end, way, gun)
-        if isinstance(way, Entry) and (gun or table.smoke or end in ours or end in theirs)
-        else way
-        for end, way in bare.items()
-    }
+    found, smoky = dict(bare), [smoke.place for smoke in table.smoke]
+    for end, way in bare.items():
+        if (gun or end in ours or end in theirs or end in smoky) and isinstance(way, Entry):
+            found[end] = _with_counters(table, piece, start, end, way, gun)
+    return found
 
 
 def in_reverse(table: AslTable, piece: Piece, way: Entry) -> Entry:
@@ -98,7 +95,8 @@ def _across(table: AslTable, piece: Piece, start: str, side: int, crawls: bool) 
     way = into(table, model, there, crawls, is_buttoned_up)
     if isinstance(way, Refusal):
         return way
-    way = way._replace(cost=way.cost + climb * chart["climb"], what=way.what + slope)
+    if climb:
+        way = way._replace(cost=way.cost + climb * chart["climb"], what=way.what + slope)
     if climb and there.terrain == "woods":
         way = way._replace(bog=(*way.bog, (chart["bog"]["uphill_woods"], "uphill")))
     if climb and (here.depression.endswith("stream") or (here.depression and gear == "truck")):
@@ -152,7 +150,7 @@ def _with_counters(
         if isinstance(extra, Refusal):
             return extra
         cost, what = cost + extra, f"{what}, towing"
-    return way._replace(cost=cost, what=what, bog=bog)
+    return way if what is way.what else way._replace(cost=cost, what=what, bog=bog)
 
 
 def is_enemy_afv(table: AslTable, piece: Piece, other: Piece) -> bool:

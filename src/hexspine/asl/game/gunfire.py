@@ -77,12 +77,13 @@ def _check_for_panzerfaust(dice: Dice, most: int) -> int:
 def fire(table: AslTable, aim: Aim, attack: attacks.Attack, gun: Gun) -> None:
     """`attack` was worked out beforehand, as the firer of a simultaneous shot may be a wreck by now."""
     piece, opened = table.pieces[aim.firer], table.has_opened_fire
-    shell: Round = attacks.ruled(table, attack).plan[0]
+    ruled = attacks.ruled(table, attack)
+    shell: Round = ruled.plan[0]
     is_blocked = attacks.is_blocked(table, attack)
     face(piece, gun, aim.facing)
     if aim.ammo == "canister":
         table.say(f"Here canister strikes {aim.place} alone, and not the hexes beside it (C8.4).")
-    shot: Fired = attacks.resolve(table, attack, gun.title)
+    shot: Fired = attacks.resolve(table, attack, gun.title, ruled)
     upkeep, rolls = shot.upkeep, table.cup.rolls
     if upkeep.ammo != "remains":
         piece.depleted.add(aim.ammo)

@@ -13,7 +13,9 @@ MINES = ("A-P mines", "A-T mines")
 
 def fortifications(table: AslTable, place: str) -> list[Piece]:
     """Those of both sides in a hex, hidden or not."""
-    return [piece for side in (0, 1) for piece in table.stack(place, side) if piece.kind == "fortification"]
+    return [
+        piece for stacks in table.stacks if place in stacks for piece in stacks[place] if piece.kind == "fortification"
+    ]
 
 
 def uncover(table: AslTable, fortification: Piece) -> None:

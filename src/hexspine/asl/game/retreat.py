@@ -145,12 +145,6 @@ def cost_of(way: footing.Crossing, flight: Flight) -> float:
     return flight.left if way.cost >= footing.ALL and not flight.has_moved else way.cost
 
 
-def _steps(table: AslTable, flight: Flight, start: str) -> Iterator[tuple[str, float]]:
-    for end, way in footing.crossings(table, start).items():
-        if not forbidding(table, flight.threats, start, end):
-            yield end, cost_of(way, flight) if start == flight.place else way.cost
-
-
 def _reach(
     table: AslTable, flight: Flight, start: str, left: float, until: Hexes = (), shunned: Hexes = ()
 ) -> Mapping[str, float]:
@@ -162,16 +156,19 @@ def _reach(
     if len(kept) >= MOST_KEPT:
         kept.clear()
     found = kept[key] = {}
-    queue = [(0.0, start)]
+    queue, best = [(0.0, start)], {start: 0.0}
     while queue:
         spent, place = heappop(queue)
         if place not in found:
             found[place] = spent
             if place in until:
                 break
-            for end, cost in _steps(table, flight, place):
-                if end not in found and spent + cost <= left and end not in shunned:
-                    heappush(queue, (spent + cost, end))
+            for end, way in footing.crossings(table, place).items():
+                total = spent + (cost_of(way, flight) if place == flight.place else way.cost)
+                is_better = total <= left and total < best.get(end, inf) and end not in shunned
+                if is_better and not forbidding(table, flight.threats, place, end):
+                    best[end] = total
+                    heappush(queue, (total, end))
     return found
 
 
@@ -225,7 +222,10 @@ def setting_out(table: AslTable, unit: Piece) -> Flight:
 
 def can_leave(table: AslTable, unit: Piece) -> bool:
     flight = setting_out(table, unit)
-    return any(cost <= flight.left for _, cost in _steps(table, flight, unit.place))
+    return any(
+        cost_of(way, flight) <= flight.left and not forbidding(table, flight.threats, unit.place, end)
+        for end, way in footing.crossings(table, unit.place).items()
+    )
 
 
 def after_step(table: AslTable, side: int, flight: Flight, end: str) -> Flight:
@@ -261,5 +261,5 @@ def refusal(table: AslTable, flight: Flight, end: str) -> Refusal | None:
     return Refusal(f"it must make for the nearest woods or building: {' or '.join(flight.goals)}", "A10.51")
 
 
-def ways_on(table: AslTable, flight: Flight) -> list[str]:
-    return [end for end in footing.crossings(table, flight.place) if not refusal(table, flight, end)]
+def ways_on(table: AslTable, flight: Flight) -> Iterator[str]:
+    return (end for end in footing.crossings(table, flight.place) if not refusal(table, flight, end))

@@ -47,7 +47,11 @@ def _price(table: AslTable, piece: Piece, place: str, entry: Entry, way: Way) ->
 
 
 def hexes(table: AslTable, piece: Piece, way: Way) -> Iterator[tuple[str, Option]]:
-    points, near = going.left(table, piece), table.field.neighbors[piece.place]
+    points, allotment, near = (
+        going.left(table, piece),
+        going.allotment(table, piece),
+        table.field.neighbors[piece.place],
+    )
     entries = going.entries(table, piece, piece.place, way == "crawl")
     places = recall.ways_home(table, piece) if "recalled" in piece.marks else list(entries)
     if way == "reverse":
@@ -56,10 +60,12 @@ def hexes(table: AslTable, piece: Piece, way: Way) -> Iterator[tuple[str, Option
         entry = entries.get(place)
         if not isinstance(entry, Entry) or (way == "overrun" and not overrun.has_target(table, piece, place)):
             continue
-        if way in ("reverse", "overrun"):
+        if way == "reverse":
+            entry = going.in_reverse(table, piece, entry)
+        elif way == "overrun":
             entry = entry_for(table, piece, place, way)
         total, hexspines = _price(table, piece, place, entry, way)
-        takes_all = entry.takes_all or entry.cost > going.allotment(table, piece)
+        takes_all = entry.takes_all or entry.cost > allotment
         if takes_all:
             if piece.spent or hexspines or way == "overrun" or (way == "reverse" and entry.takes_all):
                 continue

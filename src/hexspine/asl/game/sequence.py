@@ -68,7 +68,8 @@ class EndOfPhase(Step):
         gunfire.review_acquisitions(table)
         table.bursts, table.has_opened_fire = [], False
         for piece in table.pieces.values():
-            piece.marks -= coming_off
+            if piece.marks:
+                piece.marks = piece.marks - coming_off
             if ends_turn:
                 piece.spent = 0
                 if piece.status == "pinned":

@@ -3,7 +3,7 @@
 Until a side has finished, all its pieces carry the mark `hidden`, so the enemy sees nothing of what it tries.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -48,15 +48,28 @@ def _has_choice(table: AslTable, piece: Piece) -> bool:
 
 def why_not(table: AslTable, piece: Piece, place: str) -> Refusal | None:
     """Why a piece, with all that it holds, may not set up in a hex."""
+    return _why_not_all(table, (piece,), place)
+
+
+def _why_not_all(table: AslTable, pieces: Sequence[Piece], place: str) -> Refusal | None:
+    for piece in pieces:
+        if refusal := _unfit(table, piece, place):
+            return refusal
+    return _crowded(table, pieces[0], _with_held(table, pieces), place)
+
+
+def _with_held(table: AslTable, pieces: Sequence[Piece]) -> list[Piece]:
+    return [each for piece in pieces for each in (piece, *table.held_by(piece))]
+
+
+def _unfit(table: AslTable, piece: Piece, place: str) -> Refusal | None:
+    """Why the hex will not do, whoever else is there."""
     posting, ground = table.scenario.postings[piece.id], table.field.ground[place]
     if place not in posting.hexes:
         return Refusal(f"{place} is outside the setup area of the {piece.title}", "A2.9")
-    others = [each for each in table.stack(place, piece.side) if each is not piece]
     terrain = "bridge" if ground.bridge else ground.terrain
     if piece.kind == "fortification":
         barred, rule = _BARRED[piece.name]
-        if any(each.name == piece.name for each in others):
-            return Refusal(f"{place} has its {piece.name} already", rule)
         return (
             Refusal(f"no {piece.name} can be in the {terrain} of {place}", rule) if terrain.endswith(barred) else None
         )
@@ -67,17 +80,23 @@ def why_not(table: AslTable, piece: Piece, place: str) -> Refusal | None:
     if piece.kind == "vehicle":
         if terrain.endswith((*_NO_FOOTING, "building", "rubble")):
             return Refusal(f"no vehicle sets up in the {terrain} of {place}", "A2.9")
-        is_taken = any(each.kind == "vehicle" for each in others)
-        return Refusal(f"{place} has a vehicle already", "A5.2") if is_taken else None
-    held = table.held_by(piece)
-    guns = [each for each in held if each.kind == "gun"]
-    if targeting.overstacked([*{piece, *held, *others}]):
-        return _overstacked(place)
+        return None
+    guns = [each for each in table.held_by(piece) if each.kind == "gun"]
     return next((refusal for gun in guns if (refusal := _bars_gun(table, gun, place))), None)
 
 
-def _overstacked(place: str) -> Refusal:
-    return Refusal(f"{place} would be overstacked: a hex takes three squads and four leaders", "A5.1")
+def _crowded(table: AslTable, first: Piece, coming: Sequence[Piece], place: str) -> Refusal | None:
+    """Why there is no room for a piece, or for the stack that it heads."""
+    others = [each for each in table.stack(place, first.side) if each not in coming]
+    if first.kind == "fortification":
+        is_taken = any(each.name == first.name for each in others)
+        return Refusal(f"{place} has its {first.name} already", _BARRED[first.name][1]) if is_taken else None
+    if first.kind == "vehicle":
+        is_taken = any(each.kind == "vehicle" for each in others)
+        return Refusal(f"{place} has a vehicle already", "A5.2") if is_taken else None
+    if targeting.overstacked([*coming, *others]):
+        return Refusal(f"{place} would be overstacked: a hex takes three squads and four leaders", "A5.1")
+    return None
 
 
 def _bars_gun(table: AslTable, piece: Piece, place: str) -> Refusal | None:
@@ -151,27 +170,22 @@ def _goes_with(table: AslTable, piece: Piece, other: Piece) -> bool:
     return other.kind in ("infantry", "dummy") and not other.holder and postings[other.id] == postings[piece.id]
 
 
-def _why_not_all(table: AslTable, pieces: Sequence[Piece], place: str) -> Refusal | None:
-    if len(pieces) > 1:
-        held = [each for piece in pieces for each in table.held_by(piece)]
-        if targeting.overstacked([*{*pieces, *held, *table.stack(place, pieces[0].side)}]):
-            return _overstacked(place)
-    for piece in pieces:
-        if refusal := why_not(table, piece, place):
-            return refusal
-    return None
+def _sites(table: AslTable, piece: Piece) -> Mapping[str, str]:
+    """The hexes that are fit for a piece, with their labels."""
+    kept, key = table.scenario.kept, ("sites", piece.id)
+    if key not in kept:
+        fit = (place for place in table.scenario.postings[piece.id].hexes if not _unfit(table, piece, place))
+        kept[key] = {at: f"{at}: {table.field.ground[at].terrain.replace('open', 'Open Ground')}" for at in fit}
+    sites: Mapping[str, str] = kept[key]
+    return sites
 
 
 def _hexes(table: AslTable, pieces: tuple[Piece, ...]) -> Menu:
-    first, options = pieces[0], {}
-    taken, fits = table.stacks[first.side], table.scenario.kept.setdefault(("fits", *(each.id for each in pieces)), {})
-    for place in table.scenario.postings[first.id].hexes:
-        if place in taken or place not in fits:
-            is_allowed = place == first.place or not _why_not_all(table, pieces, place)
-            label = f"{place}: {table.field.ground[place].terrain.replace('open', 'Open Ground')}" * is_allowed
-            fits.update({} if place in taken else {place: label})
-        if label := label if place in taken else fits[place]:
-            options[place] = do(label, _move, pieces, place)
+    first, coming = pieces[0], _with_held(table, pieces)
+    sites = _sites(table, first)
+    fit = set(sites).intersection(*(_sites(table, piece) for piece in pieces[1:]))
+    fit -= {at for at in fit & table.stacks[first.side].keys() - {first.place} if _crowded(table, first, coming, at)}
+    options = {place: do(label, _move, pieces, place) for place, label in sites.items() if place in fit}
     return Menu("Where does it set up?", options, partial(_refuse_hex, table, pieces))
 
 

@@ -1,7 +1,7 @@
 """The position of a game of ASL."""
 
 from bisect import insort
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, Self
@@ -11,7 +11,6 @@ from hexspine.asl.game.field import Field
 from hexspine.asl.game.pieces import SECRET, Burst, Combat, Kind, Move, Piece, Smoke, Sniper
 from hexspine.asl.infantry.listing import Listed
 from hexspine.asl.infantry.units import Counter, Unit, unit_of
-from hexspine.asl.map.sight import through_smoke
 from hexspine.core.ruling import Remarks
 from hexspine.core.scene import Scene
 from hexspine.core.table import Decision, Table
@@ -142,10 +141,10 @@ class AslTable(Table):
 
     def shows_concealed(self, place: str, side: int) -> bool:
         """Whether the enemy sees a "?" of this side's in the hex."""
-        return any("concealed" in piece.marks for piece in self.stack(place, side))
+        return any("concealed" in piece.marks for piece in self.stacks[side].get(place, ()))
 
     def movers(self) -> list[Piece]:
-        stack = self.stack(self.move.place, self.attacker) if self.move else ()
+        stack = self.stacks[self.attacker].get(self.move.place, ()) if self.move else ()
         return [piece for piece in stack if "moving" in piece.marks]
 
     def counter(self, piece: Piece) -> Counter:
@@ -162,19 +161,23 @@ class AslTable(Table):
 
     def hindrance(self, start: str, end: str) -> int | None:
         """The whole hindrance to fire from one hex to another, or None if there is no LOS (A6, A24.2, B.10)."""
-        total = self.field.sees[start].get(end)
+        field = self.field
+        total = field.sees[start].get(end)
         if total is None:
             return None
-        ranges = self.field.ranges
-        near, far, hindering = ranges[start], ranges[end], set()
-        for hull in self.hulls if near[end] > 1 else ():
+        near, far = field.ranges[start], field.ranges[end]
+        distance, hindering = near[end], set()
+        for hull in self.hulls if distance > 1 else ():
             place = hull.place
-            if near[place] + far[place] == near[end] and self.field.hinders(start, end, place) and self.is_cover(hull):
+            is_between = 0 < far[place] == distance - near[place] < distance
+            if is_between and field.hinders(start, end, place) and self.is_cover(hull):
                 hindering.add(near[place])
         total += len(hindering)
-        if self.smoke:
-            hexes = self.field.hexes
-            total += through_smoke(self.field.map, hexes[start], hexes[end], self._smoke_by_hex(), self.field.season)
+        # A hex that the line touches, if only at a vertex, is at most one hex out of the way.
+        if self.smoke and (
+            smoke := [each for each in self.smoke if near[each.place] + far[each.place] <= distance + 1]
+        ):
+            total += field.through_smoke(start, end, *smoke)
         return total if total < BLOCKING_HINDRANCE or start == end else None
 
     def is_cover(self, hull: Piece) -> bool:
@@ -192,13 +195,6 @@ class AslTable(Table):
     def is_open_ground(self, place: str) -> bool:
         terrain = self.field.ground[place].terrain
         return not self.field.season.grain if terrain == "grain" else "open" in self.charts.ground[terrain].traits
-
-    def _smoke_by_hex(self) -> Mapping[Any, int]:
-        found: dict[Any, int] = {}
-        for smoke in self.smoke:
-            place = self.field.hexes[smoke.place]
-            found[place] = min(3, found.get(place, 0) + smoke.hindrance)
-        return found
 
     def named(self, pieces: Sequence[Piece]) -> str:
         """Pieces of one side as both may read of them."""

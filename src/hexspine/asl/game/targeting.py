@@ -42,6 +42,8 @@ def reach_of(table: AslTable, start: str, place: str) -> int | None:
 
 def overstacked(pieces: Sequence[Piece], more_squads: int = 0) -> int:
     """The squads too many, among pieces of one side and hex (A5.1). A Gun's crew counts as a squad (A5.5)."""
+    if len(pieces) + more_squads <= STACKING_LIMIT // 2:
+        return 0
     sizes = [piece.size for piece in pieces]
     men = sizes.count("leader") + sizes.count("hero")
     halves = 2 * (sizes.count("squad") + more_squads) + sizes.count("HS") + sizes.count("crew")
@@ -89,10 +91,12 @@ def listed(piece: Piece, *words: str) -> Listed:
 
 def exposed_to(table: AslTable, side: int, start: str, place: str) -> list[Piece]:
     """All whom a side's fire at a hex reaches: only movers in the enemy's move (A8.1), and both sides in a Melee."""
+    enemies = table.stacks[1 - side].get(place, ())
     if is_first_fire(table, side):
-        return [piece for piece in table.stack(place, 1 - side) if "moving" in piece.marks]
-    friends = [piece for piece in table.stack(place, side) if "melee" in piece.marks and start != place]
-    return [*table.stack(place, 1 - side), *friends]
+        return [piece for piece in enemies if "moving" in piece.marks]
+    if start == place or place not in table.stacks[side]:
+        return [*enemies]
+    return [*enemies, *(piece for piece in table.stacks[side][place] if "melee" in piece.marks)]
 
 
 def parties_of(table: AslTable, side: int, pieces: Sequence[Piece]) -> list[Party]:
@@ -117,6 +121,8 @@ def _split(table: AslTable, pieces: list[Piece]) -> list[Party]:
         if gun.kind == "gun" and (crew := table.pieces.get(gun.holder)) in (*units, None):
             parties.append(Party(side, None, gun, (crew,) if crew else ()))
             units = [unit for unit in units if unit is not crew]
+    if not parties and not vehicles:
+        return [Party(side, None, None, tuple(units))] if units else []
     parties.sort(key=lambda party: not party.units)
     if units and not is_secret and parties and [each.size for each in parties[0].units] == ["crew"]:
         parties[0] = parties[0]._replace(units=(*parties[0].units, *units))

@@ -14,6 +14,7 @@ from hexspine.core.errors import Refusal
 from hexspine.core.menu import Menu, do, more
 
 RECOVERY = Roll("Recovery", (6,))
+_HAS_ACTED = Refusal("a unit takes one action in a Rally Phase, and none if berserk or in Melee", "A3.1")
 _SECRET = frozenset({"concealed", "hidden"})
 _MOUNTS = {"MA": "malfunctioned", **{name: f"{name}-malfunctioned" for name in ("BMG", "CMG", "AAMG")}}
 """Each weapon of a vehicle, with the mark that says that it is out of order."""
@@ -55,14 +56,16 @@ def act(table: AslTable, pieces: list[Piece], what: str, mark: str = "done") -> 
 def offers(table: AslTable, unit: Piece) -> Offers:
     if not is_free(unit):
         if unit.is_unbroken:
-            yield Refusal("a unit takes one action in a Rally Phase, and none if berserk or in Melee", "A3.1")
+            yield _HAS_ACTED
         return
-    stack = table.stack(unit.place, unit.side)
+    stack = table.stacks[unit.side][unit.place]
+    if len(stack) == 1:
+        return
     for other in stack:
         if other.kind in ("weapon", "gun"):
             yield from _with_weapon(table, unit, other)
     leaders = [each for each in stack if each.size == "leader" and is_free(each)]
-    if not leaders:
+    if not leaders or unit.size not in ("squad", "HS"):
         return
     leader = min(leaders, key=lambda each: table.unit(each).leadership)
     if unit.size == "squad" and table.scenario.forces[unit.side].nation == "russian":

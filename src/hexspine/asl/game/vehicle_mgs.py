@@ -1,7 +1,8 @@
 """A vehicle's bow, coaxial and anti-aircraft machine guns (D1.8, D3.5). Each fires once in a Player Turn."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 from hexspine.asl.fire.fields import VEHICLE_MGS
@@ -35,8 +36,9 @@ class Way(NamedTuple):
     turret: int = 0
 
 
-def _factors(table: AslTable, vehicle: Piece) -> dict[str, str]:
-    return dict(zip(VEHICLE_MGS, table.scenario.vehicle(vehicle).machine_guns.split("/"), strict=False))
+@cache
+def _factors(printed: str) -> Mapping[str, str]:
+    return dict(zip(VEHICLE_MGS, printed.split("/"), strict=False))
 
 
 def ready(table: AslTable, vehicle: Piece) -> list[str]:
@@ -45,13 +47,13 @@ def ready(table: AslTable, vehicle: Piece) -> list[str]:
 
 def working(table: AslTable, vehicle: Piece) -> list[tuple[str, int]]:
     """Those that it has and that work, with their FP. The AAMG needs an exposed crew (D1.83)."""
-    marks = vehicle.marks
+    marks, model = vehicle.marks, table.scenario.vehicle(vehicle)
     return [
         (name, int(factor))
-        for name, factor in _factors(table, vehicle).items()
+        for name, factor in _factors(model.machine_guns).items()
         if factor.strip("-")
         and f"{name}-malfunctioned" not in marks
-        and (name != "AAMG" or "CE" in marks or not table.scenario.vehicle(vehicle).is_armored)
+        and (name != "AAMG" or "CE" in marks or not model.is_armored)
     ]
 
 
@@ -67,7 +69,7 @@ def offers(table: AslTable, vehicle: Piece) -> Offers:
         yield refusal
     elif not _DAZED.isdisjoint(vehicle.marks):
         yield Refusal("its crew is in no state to fire", "D5.34, C7.42")
-    elif not ready(table, vehicle) or (_is_main_armament(table, vehicle) and is_spent(vehicle)):
+    elif not ready(table, vehicle) or (is_spent(vehicle) and _is_main_armament(table, vehicle)):
         yield Refusal("it has no machine gun that is ready to fire", "D3.5")
     elif any(_places(table, vehicle)):
         yield "machine guns", more("Fire its machine guns", _targets, vehicle)
@@ -137,11 +139,13 @@ def _how(table: AslTable, vehicle: Piece, place: str) -> Menu:
 
 
 def _attack(table: AslTable, vehicle: Piece, place: str, way: Way) -> Attack:
-    marks = vehicle.marks
+    marks, model = vehicle.marks, table.scenario.vehicle(vehicle)
     words = marks & {"moved", "stun-marker"} | ({"non-stopped"} if marks & {"started", "motion"} else set())
     fields = {
-        "firer_vehicle": table.scenario.vehicle(vehicle),
-        "vehicle_mgs": "/".join(each if name in way.names else "-" for name, each in _factors(table, vehicle).items()),
+        "firer_vehicle": model,
+        "vehicle_mgs": "/".join(
+            each if name in way.names else "-" for name, each in _factors(model.machine_guns).items()
+        ),
         "hexspines": abs(way.hull + way.turret),
         "firer": frozenset(words | {vehicle.status} & {"pinned"}),
     }
@@ -182,7 +186,8 @@ class DeclaredBurst(duels.Declared):
 
 def _carry_out(table: AslTable, vehicle: Piece, place: str, way: Way) -> None:
     attack = attacks.traced(table, _attack(table, vehicle, place, way))
-    volley: Volley = attacks.ruled(table, attack).plan
+    ruled = attacks.ruled(table, attack)
+    volley: Volley = ruled.plan
     vehicle.marks |= {"fired", *(f"{name}-fired" for name in way.names)}
     if way.hull or way.turret:
         vehicle.facing, vehicle.turret = (vehicle.facing + way.hull) % 6, (vehicle.turret + way.hull + way.turret) % 6
@@ -194,7 +199,7 @@ def _carry_out(table: AslTable, vehicle: Piece, place: str, way: Way) -> None:
         vehicle.marks.add(volley.trigger.marker)
     if table.phase != "MPh":
         table.bursts.append(Burst(vehicle.place, place, f"{_KIND} {vehicle.id}", False))
-    result: Volleyed = attacks.resolve(table, attack, "vehicle MG")
+    result: Volleyed = attacks.resolve(table, attack, "vehicle MG", ruled)
     for barrel, fate in zip(volley.trigger.barrels, result.upkeep.fates, strict=True):
         if fate != "working":
             vehicle.marks.add(f"{barrel.name}-malfunctioned")

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from hexspine.asl.modifiers import check_line_of_sight
 from hexspine.asl.ordnance.light_anti_tank import objections_to_shaped_charge
 from hexspine.asl.ordnance.situation import Situation
+from hexspine.asl.pieces.model import Gun
 from hexspine.core.errors import ForbiddenError
 from hexspine.core.words import counted
 
@@ -29,6 +30,15 @@ def check_shot(now: Situation) -> None:
         for reason, rule in objections(now):
             raise ForbiddenError(reason, rule)
     check_line_of_sight(now.shot.hindrance)
+
+
+def is_in_easy_reach(gun: Gun, ammo: str, distance: int, height: int) -> bool:
+    """Whether neither range nor height bears on an objection to an unlimbered gun, or to its ammunition."""
+    return (
+        ammo not in ("HEAT", "canister")
+        and max(2, gun.min_range, abs(height)) <= distance <= min(IFE_RANGE, gun.max_range or IFE_RANGE)
+        and not gun.is_shaped_charge
+    )
 
 
 def normal_range(now: Situation) -> int:
