@@ -16,11 +16,14 @@ _SPELLINGS = (
     rf"(?:\d\d? )?(?P<month>[a-z]{{3,9}})\.?[-/ ,]+(?:\d\d?, ?)?{_YEAR}",
     r"(?P<month>\d\d?|[a-z]{3,9})[-/. ]+(?:19|')?(?P<year>[0-5]\d)",
 )
+_AS_KEPT = frozenset(f"{year}-{month:02}" for year in range(1936, 1946) for month in range(1, 13))
 
 
 def read_date(given: object) -> str:
     """Accepts `1943-07`, `7/43`, `July 1943`, `1943` and the like."""
     text = given.isoformat()[:10] if isinstance(given, date) else str(given).strip().lower()
+    if text in _AS_KEPT:
+        return text
     for spelling in _SPELLINGS:
         if found := re.fullmatch(spelling, text):
             year, month = f"19{found['year'][-2:]}", found["month"]

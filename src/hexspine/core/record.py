@@ -46,7 +46,7 @@ def as_list(value: Any) -> Any:
     """Lets one item, or several with commas between, stand for a list. For use in a `BeforeValidator`."""
     if isinstance(value, str):
         value = [value]
-    if not isinstance(value, list | tuple):
+    if not isinstance(value, (list, tuple)):
         return value
     parts = [re.split("[,;]", item) if isinstance(item, str) else [item] for item in value]
     return [item for part in parts for item in part if not isinstance(item, str) or item.strip()]

@@ -56,7 +56,7 @@ class Vocabulary(Generic[T]):
         self._meanings |= {fold(alias): meanings[word] for alias, word in (aliases or {}).items()}
 
     def get(self, text: object) -> T | None:
-        return self._meanings.get(fold(str(text))) if isinstance(text, str | int) else None
+        return self._meanings.get(fold(str(text))) if isinstance(text, (str, int)) else None
 
     def find(self, text: object) -> T:
         """The meaning of `text`. Raises ValueError, suggesting the nearest word, if it has none."""

@@ -1,5 +1,6 @@
 """The plan of an attack by small arms, machine guns, a flamethrower or an overrun."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from hexspine.asl.charts import Column
@@ -132,10 +133,11 @@ def _effects(
     def cowered(target: Target) -> Column:
         return ranks.charts.column(firepowers[target].total, -cowering)
 
-    return tuple(
-        Effect(reading.on_vehicle(location, column_for), reading.blasts(location, column_for), on_armor)
-        for column_for in (steady, cowered if cowering else steady)
-    )
+    def effect(column_for: Callable[[Target], Column]) -> Effect:
+        return Effect(reading.on_vehicle(location, column_for), reading.blasts(location, column_for), on_armor)
+
+    usual = effect(steady)
+    return usual, effect(cowered) if cowering else usual
 
 
 def turning_drm(ranks: Ranks, main_gun: bool = False) -> Tally:

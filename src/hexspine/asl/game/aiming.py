@@ -21,7 +21,7 @@ from hexspine.asl.game.targeting import (
 from hexspine.asl.map.position import turns_to_face
 from hexspine.asl.ordnance.ammunition import SMOKE, loads
 from hexspine.asl.ordnance.fields import ShotFields
-from hexspine.asl.ordnance.legality import check_shot, is_in_easy_reach
+from hexspine.asl.ordnance.legality import check_shot, is_easy_footing, is_in_easy_reach
 from hexspine.asl.ordnance.question import Shot
 from hexspine.asl.ordnance.situation import Situation
 from hexspine.asl.ordnance.to_hit import turning_drm
@@ -145,8 +145,12 @@ def shots_at(table: AslTable, piece: Piece, gun: Gun, aim: Aim, of_smoke: bool =
         yield turned
         return
     exposed = exposed_to(table, piece.side, piece.place, aim.place)
-    party = parties_of(table, piece.side, exposed)[0] if exposed else Party(1 - piece.side)
-    vehicles = [each for each in exposed if each.kind == "vehicle" and each.side != piece.side and not each.is_secret]
+    party, vehicles = Party(1 - piece.side), []
+    if exposed:
+        party = parties_of(table, piece.side, exposed)[0]
+        vehicles = [
+            each for each in exposed if each.kind == "vehicle" and each.side != piece.side and not each.is_secret
+        ]
     kinds: list[tuple[str, str, str, str]]
     if of_smoke:
         kinds = [(ammo, "" if gun.is_shaped_charge else "area", "", "") for ammo in SMOKE if ammo in gun.ammo]
@@ -175,9 +179,11 @@ def _objection(table: AslTable, piece: Piece, gun: Gun, aim: Aim, at: Party, wor
     height = field.ground[aim.place].level - field.ground[piece.place].level
     phase = "DFF" if is_first_fire(table, piece.side) else table.phase
     terrain, overrun = terrain_of(table, piece.place), is_being_overrun(table, piece)
-    target = (at.vehicle and at.vehicle.name, at.gun and at.gun.name, bool(at.units))
+    footing = None if is_easy_footing(terrain, table.charts.ground[terrain].traits) else terrain
+    target = (at.vehicle and scenario.vehicle(at.vehicle).is_armored, bool(at.gun), bool(at.units))
     lie = None if "limbered" not in words and is_in_easy_reach(gun, aim.ammo, distance, height) else (distance, height)
-    key = (piece.name, aim[2:4], aim.manner, aim.turns > 0, lie, phase, terrain, words, overrun, target)
+    key: tuple[object, ...] = (piece.name, aim[2:4], aim.manner, aim.turns > 0, lie, phase, footing, words, overrun)
+    key += target if overrun or aim.target_type != "area" else ()
     if key not in kept:
         if len(kept) >= MOST_KEPT:
             kept.clear()

@@ -53,7 +53,7 @@ def unit_bar(table: AslTable, unit: Piece) -> Refusal | None:
     if unit.status == "broken":
         return _BROKEN
     if not _BARRED.isdisjoint(unit.marks):
-        return next(refusal for mark, refusal in _BARS.items() if mark in unit.marks)
+        return _BARS[next(filter(unit.marks.__contains__, _BARS))]
     if table.phase == "PFPh" and "opportunity" in unit.marks:
         return Refusal("it is holding its fire for the Advancing Fire Phase", "A7.25")
     if table.phase == "PFPh" and unit.status == "berserk":

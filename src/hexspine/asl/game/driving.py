@@ -49,8 +49,9 @@ _HAS_FIRED = frozenset({"prep-fire", "bounding-fire", "fired", "gun-fired"})
 
 
 def _barred(table: AslTable, piece: Piece) -> Refusal | None:
-    if not piece.marks.isdisjoint(_BARS):
-        return next(refusal for mark, refusal in _BARS.items() if mark in piece.marks)
+    for mark, refusal in _BARS.items():
+        if mark in piece.marks:
+            return refusal
     if "fired" in piece.marks or "gun-fired" in piece.marks:
         return _BARS["prep-fire"]
     return None if going.allotment(table, piece) else Refusal("its counter has no movement_points", "D1.1")

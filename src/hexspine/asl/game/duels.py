@@ -136,6 +136,10 @@ class DeclaredShot(Declared):
     aim: Aim
 
     def attack(self, table: AslTable) -> attacks.Attack | None:
+        found = self._ruled(table)
+        return found[0] if found else None
+
+    def _ruled(self, table: AslTable) -> tuple[attacks.Attack, attacks.Ruled] | None:
         aim, piece = self.aim, table.pieces.get(self.aim.firer)
         if piece is None or piece.kind == "wreck" or why_silent(table, piece):
             return None
@@ -145,10 +149,9 @@ class DeclaredShot(Declared):
             return None
         attack = attack_of(table, aim)
         try:
-            attacks.ruled(table, attack)
+            return attack, attacks.ruled(table, attack)
         except ForbiddenError:
             return None
-        return attack
 
     def turn(self, table: AslTable) -> None:
         piece = table.pieces[self.aim.firer]
@@ -156,8 +159,8 @@ class DeclaredShot(Declared):
             gunfire.face(piece, gun, self.aim.facing)
 
     def run(self, table: AslTable) -> None:
-        attack = self.attack(table)
-        if attack and (gun := gun_of(table, table.pieces[self.aim.firer])):
-            gunfire.fire(table, self.aim, attack, gun)
+        found = self._ruled(table)
+        if found and (gun := gun_of(table, table.pieces[self.aim.firer])):
+            gunfire.fire(table, self.aim, found[0], gun, found[1])
         else:
             table.say(VOID)

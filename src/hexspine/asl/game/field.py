@@ -12,7 +12,7 @@ from hexspine.asl.map.sight import seen_from, through_smoke
 from hexspine.asl.map.smoke import THICKEST, touches
 
 T = TypeVar("T")
-MOST_LINES = 20_000
+MOST_LINES, MOST_ARCS = 20_000, 1_000
 
 
 class _Kept(dict[str, T]):
@@ -36,8 +36,7 @@ class Field:
         self.ranges: Mapping[str, Mapping[str, int]] = _Kept(self._ranges)
         self.sees: Mapping[str, Mapping[str, int]] = _Kept(self._sees)
         """The hexes in LOS of each, its own too, with the hindrance of the terrain alone."""
-        self.arcs: Mapping[str, list[frozenset[str]]] = _Kept(self._arcs)
-        """Each hex's six Covered Arcs, by hexspine."""
+        self.arc = lru_cache(MOST_ARCS)(self._arc)
         self.hinders = lru_cache(MOST_LINES)(self._hinders)
         self.through_smoke = lru_cache(MOST_LINES)(self._through_smoke)
 
@@ -60,9 +59,10 @@ class Field:
             amounts[place] = min(THICKEST, amounts.get(place, 0) + each.hindrance)
         return through_smoke(self.map, self.hexes[start], self.hexes[end], amounts, self.season)
 
-    def _arcs(self, place: str) -> list[frozenset[str]]:
+    def _arc(self, place: str, hexspine: int) -> frozenset[str]:
+        """The hexes of a Covered Arc."""
         start, hexes = self.hexes[place], self.hexes.items()
-        return [frozenset(name for name, end in hexes if start.covers(spine, end)) for spine in range(6)]
+        return frozenset(name for name, end in hexes if start.covers(hexspine, end))
 
     def _ranges(self, place: str) -> Mapping[str, int]:
         start = self.hexes[place]

@@ -3,8 +3,10 @@
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
+from hexspine.asl.fire.firers import MACHINE_GUNS
 from hexspine.asl.game import charges, concealment, fieldworks, mopping, motion, reaction, shots, smoke, towing, volleys
 from hexspine.asl.game.orders import Offerings, piece_menu
+from hexspine.asl.game.pieces import Piece
 from hexspine.asl.game.table import AslTable
 from hexspine.core.menu import Menu, do
 from hexspine.core.table import Decision, Step
@@ -62,7 +64,20 @@ class FirePhase(Decision):
 
     def menu(self, table: AslTable) -> Menu:
         prompt, rule = _PROMPTS[table.phase]
-        return piece_menu(table, table.of[self.side], _IN_A_FIRE_PHASE, prompt, _DONE, rule)
+        return piece_menu(table, _worth_asking(table, self.side), _IN_A_FIRE_PHASE, prompt, _DONE, rule)
+
+
+def _worth_asking(table: AslTable, side: int) -> Sequence[Piece]:
+    """After Prep Fire, infantry and machine guns have no use for a fire phase unless an enemy is in sight."""
+    if table.phase == "PFPh" or table.scenario.is_strict:
+        return table.of[side]
+    enemies, sees = table.stacks[1 - side].keys(), table.field.sees
+    blind = {place for place in table.stacks[side] if enemies.isdisjoint(sees[place].keys())}
+    return [
+        piece
+        for piece in table.of[side]
+        if piece.place not in blind or not (piece.kind == "infantry" or piece.name in MACHINE_GUNS)
+    ]
 
 
 def _not_at_this_unit(table: AslTable) -> None:

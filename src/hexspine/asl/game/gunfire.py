@@ -74,10 +74,10 @@ def _check_for_panzerfaust(dice: Dice, most: int) -> int:
     return dr
 
 
-def fire(table: AslTable, aim: Aim, attack: attacks.Attack, gun: Gun) -> None:
+def fire(table: AslTable, aim: Aim, attack: attacks.Attack, gun: Gun, ruled: attacks.Ruled | None = None) -> None:
     """`attack` was worked out beforehand, as the firer of a simultaneous shot may be a wreck by now."""
     piece, opened = table.pieces[aim.firer], table.has_opened_fire
-    ruled = attacks.ruled(table, attack)
+    ruled = ruled or attacks.ruled(table, attack)
     shell: Round = ruled.plan[0]
     is_blocked = attacks.is_blocked(table, attack)
     face(piece, gun, aim.facing)

@@ -42,8 +42,9 @@ _TIRED = frozenset({"CX", "winded", "wounded", "wire"})
 def unable(unit: Piece, bars: dict[str, Refusal] = _BARS) -> Refusal | None:
     if unit.status != "good order":
         return _STATUSES[unit.status]
-    if not unit.marks.isdisjoint(bars):
-        return next(refusal for mark, refusal in bars.items() if mark in unit.marks)
+    for mark in bars:
+        if mark in unit.marks:
+            return bars[mark]
     return None
 
 

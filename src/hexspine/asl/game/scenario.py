@@ -92,6 +92,7 @@ class AslScenario(Scenario):
     def warm_up(self) -> None:
         for place in list(self.field.ground)[:MOST_WARMED]:
             self.field.sees[place]
+            self.field.ranges[place]
 
     def vehicle(self, piece: Piece) -> Vehicle:
         model = self.models[piece.name]

@@ -32,10 +32,8 @@ _PF_REACH = 3
 
 
 def offers(table: AslTable, piece: Piece) -> Offers:
-    if piece.kind == "infantry" and not _has_target_close(table, piece):
-        return
     gun = gun_of(table, piece)
-    if gun is None:
+    if gun is None or (piece.kind == "infantry" and not _has_target_close(table, piece)):
         return
     if refusal := why_not(table, piece):
         yield refusal
@@ -140,7 +138,7 @@ _WHATEVER_THE_HEX = _WHATEVER_THE_SHOT | {"D.3", "C5.9", "C3.33", "C2.26, C8.91"
 def _kinds_of_hex(table: AslTable, piece: Piece, gun: Gun, start: str, verb: str) -> Iterator[tuple[str, object]]:
     """Each hex, with all that decides whether it may be fired at if it is empty. Any other is a kind of its own."""
     field, (ours, theirs) = table.field, table.stacks
-    ranges, ahead = field.ranges[piece.place], field.arcs[piece.place][facing_of(piece, gun)]
+    ranges, ahead = field.ranges[piece.place], field.arc(piece.place, facing_of(piece, gun))
     least, most, level = gun.min_range, gun.max_range or inf, field.ground[piece.place].level
     for place in _places(table, piece, verb, start):
         ground = field.ground[place]

@@ -169,7 +169,7 @@ class AslTable(Table):
         distance, hindering = near[end], set()
         for hull in self.hulls if distance > 1 else ():
             place = hull.place
-            is_between = 0 < far[place] == distance - near[place] < distance
+            is_between = 0 < near[place] < distance and near[place] + far[place] == distance
             if is_between and field.hinders(start, end, place) and self.is_cover(hull):
                 hindering.add(near[place])
         total += len(hindering)

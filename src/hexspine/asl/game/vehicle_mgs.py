@@ -81,7 +81,7 @@ def _places(table: AslTable, vehicle: Piece) -> Iterator[str]:
     most = 2 * max(table.charts.data["weapons"]["vehicle_ranges"].values())
     for place in in_view(table, vehicle, most):
         has_fired = any(burst[:3] == (vehicle.place, place, f"{_KIND} {vehicle.id}") for burst in table.bursts)
-        if not has_fired and not line_bar(table, vehicle, most, place) and _ways(table, vehicle, place):
+        if not has_fired and not line_bar(table, vehicle, most, place) and any(_ways(table, vehicle, place)):
             yield place
 
 
@@ -98,7 +98,7 @@ def _in_reach(table: AslTable, vehicle: Piece, place: str) -> list[str]:
     return names
 
 
-def _ways(table: AslTable, vehicle: Piece, place: str) -> dict[str, Way]:
+def _ways(table: AslTable, vehicle: Piece, place: str) -> Iterator[tuple[str, Way]]:
     """As it stands, and after each turn that brings another gun to bear. In its own move, turning costs MP."""
     hexes, names, gun = table.field.hexes, _in_reach(table, vehicle, place), table.scenario.gun(vehicle)
 
@@ -110,17 +110,17 @@ def _ways(table: AslTable, vehicle: Piece, place: str) -> dict[str, Way]:
         return Way(tuple(name for name in names if name not in points or not turn(points[name])), hull, turret)
 
     still = bearing(0, 0)
-    ways = {"fire": still} if still.names else {}
+    if still.names:
+        yield "fire", still
     if table.phase != "MPh" or is_first_fire(table, vehicle.side):
         has_turret = not gun or gun.mount != "NT"
         if has_turret and "CMG" in names and "CMG" not in still.names:
-            ways["turn turret"] = bearing(0, turn(vehicle.turret))._replace(
-                names=tuple(name for name in names if name != "BMG")
-            )
+            yield "turn turret", Way(tuple(name for name in names if name != "BMG"), 0, turn(vehicle.turret))
         fixed = {"BMG"} if has_turret else {"BMG", "CMG"}
         if fixed.intersection(names).difference(still.names) and _CANNOT_PIVOT.isdisjoint(vehicle.marks):
-            ways["turn hull"] = bearing(turn(vehicle.facing), 0)
-    return {word: way for word, way in ways.items() if way.names}
+            turned = bearing(turn(vehicle.facing), 0)
+            if turned.names:
+                yield "turn hull", turned
 
 
 def _targets(table: AslTable, vehicle: Piece) -> Menu:
@@ -130,7 +130,7 @@ def _targets(table: AslTable, vehicle: Piece) -> Menu:
 
 def _how(table: AslTable, vehicle: Piece, place: str) -> Menu:
     options = {}
-    for word, way in _ways(table, vehicle, place).items():
+    for word, way in _ways(table, vehicle, place):
         label = f"Fire the {listed(way.names)}"
         if turns := abs(way.hull + way.turret):
             label += f", turning the {word.split()[1]} {counted(turns, 'hexspine')}; this ends its gun's fire phase"

@@ -68,7 +68,7 @@ def take_control(table: AslTable) -> None:
     for number, objective in enumerate(table.scenario.victory.objectives):
         holder = table.control[number]
         rivals = table.stacks if holder is None or holder != table.true_control[number] else (table.stacks[1 - holder],)
-        if all(map(frozenset(objective.hexes).isdisjoint, rivals)):
+        if all(stacks.keys().isdisjoint(objective.hexes) for stacks in rivals):
             continue
         present = [piece for stacks in table.stacks for place in objective.hexes for piece in stacks.get(place, ())]
         units = [piece for piece in present if piece.kind in _UNITS and "abandoned" not in piece.marks]

@@ -69,7 +69,7 @@ class Unit(NamedTuple):
 def unit_of(listed: Listed, nation: Nation, charts: Charts, remarks: Remarks) -> Unit:
     """The unit that a player listed, which must be Personnel or a dummy."""
     words = listed.words
-    size = next((word for word in SIZES if word in words), "")
+    size = next(filter(words.__contains__, SIZES), "")
     key = (nation, listed.counter, size, "conscript" if "conscript" in words else "")
     if key not in charts.counters:
         if len(charts.counters) > 2_000:
@@ -81,7 +81,7 @@ def unit_of(listed: Listed, nation: Nation, charts: Charts, remarks: Remarks) ->
     if nation == "japanese":
         remarks.note("Japanese step-reduction and their leaders' rules (G1) are not covered: these units break.")
     statuses: tuple[Status, ...] = ("broken", "pinned", "berserk")
-    status: Status = next((status for status in statuses if status in words), "good order")
+    status: Status = next(filter(words.__contains__, statuses), "good order")
     return Unit(counter, status, "wounded" in words, "fanatic" in words)
 
 

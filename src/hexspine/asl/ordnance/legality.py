@@ -1,6 +1,6 @@
 """Whether the shot may be taken at all."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from hexspine.asl.modifiers import check_line_of_sight
 from hexspine.asl.ordnance.light_anti_tank import objections_to_shaped_charge
@@ -12,6 +12,7 @@ from hexspine.core.words import counted
 Objection = Iterator[tuple[str, str]]
 
 IFE_RANGE = 16
+_AWKWARD = frozenset({"cramped", "building", "rubble", "wet"})
 
 
 def check_shot(now: Situation) -> None:
@@ -39,6 +40,11 @@ def is_in_easy_reach(gun: Gun, ammo: str, distance: int, height: int) -> bool:
         and max(2, gun.min_range, abs(height)) <= distance <= min(IFE_RANGE, gun.max_range or IFE_RANGE)
         and not gun.is_shaped_charge
     )
+
+
+def is_easy_footing(terrain: str, traits: Iterable[str]) -> bool:
+    """Whether the firer's terrain bears on no objection."""
+    return terrain not in ("water", "foxhole", "trench") and _AWKWARD.isdisjoint(traits)
 
 
 def normal_range(now: Situation) -> int:
