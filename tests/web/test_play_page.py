@@ -132,7 +132,7 @@ def test_in_hot_seat_a_curtain_falls_between_the_sides(play, new_page):
     expect(page.locator("#board")).to_be_hidden()
     press(page, first)
     while page.is_hidden("#curtain"):
-        page.locator("[data-word]").last.click()
+        page.locator("[data-word=begin], [data-word=done]").click()
         until_idle(page)
     assert page.inner_text("#curtain button") != first
     expect(page.locator("#board")).to_be_hidden()
@@ -146,7 +146,7 @@ def test_an_attack_is_made_with_typed_dice_and_a_second_is_refused_with_its_rule
         until_idle(page)
 
     while page.evaluate(OFFERED) and "Prep Fire" not in page.inner_text("#status h1"):
-        page.locator("[data-word]").last.click()
+        page.locator("[data-word=begin], [data-word=done]").click()
     lone_squad, farmhouse = ".side-0.squad", ".side-1.squad[data-piece='b.01']"
     press(page, "Look")
     tap(lone_squad)
