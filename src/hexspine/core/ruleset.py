@@ -34,3 +34,5 @@ class Game(NamedTuple):
     """Makes a scenario from its file's table and a rule set, or raises MalformedError with the key."""
     scenarios: Path | None = None
     """The folder of its own."""
+    bot: str = ""
+    """Gets a table as the acting side sees it, and gives an order and a line on why."""

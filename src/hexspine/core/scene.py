@@ -25,6 +25,10 @@ class Counter(NamedTuple):
     holder: str = ""
     """The piece that carries, mans or tows it."""
     details: str = ""
+    radius: float = 0
+    """On a table, how much room it takes."""
+    men: tuple[Point, ...] = ()
+    """On a table, where its figures stand."""
 
 
 class Token(NamedTuple):
@@ -36,6 +40,8 @@ class Token(NamedTuple):
     place: str
     point: Point
     side: int | None = None
+    radius: float = 0
+    """Of the area that it stands for, such as a burst."""
 
 
 class Scene(NamedTuple):

@@ -8,10 +8,10 @@ from hexspine.core.errors import MalformedError
 from hexspine.core.menu import Option, Order
 from hexspine.core.table import Scenario, Table
 from hexspine.core.words import fold, quoted
-from hexspine.rule_sets import load
+from hexspine.rule_sets import game, load
 
 HUMAN = "human"
-PLAYERS = {"random": "hexspine.play.players:RandomPlayer"}
+PLAYERS = {"bot": "hexspine.play.players:Bot", "random": "hexspine.play.players:RandomPlayer"}
 """Each is made from a generator. It may be made afresh for any order, as when a game is resumed."""
 
 
@@ -43,6 +43,19 @@ class RandomPlayer:
             if option.is_final:
                 return Choice(tuple(order), option, choices)
             options = option.work(table, *option.args).options
+
+
+class Bot:
+    """The game's own opponent. It leaves nothing to chance."""
+
+    def __init__(self, _: Random) -> None:
+        pass
+
+    def choose(self, table: Table) -> Choice:
+        order, why = load(game(table.scenario.game).bot)(table)
+        option, choices = table.follow(order)
+        assert isinstance(option, Option), f"{order} is not a whole order"
+        return Choice(order, option, choices, why)
 
 
 def read_players(given: str, scenario: Scenario, others: Sequence[str] = ()) -> tuple[str, str]:

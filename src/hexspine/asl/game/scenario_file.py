@@ -1,10 +1,8 @@
 """Reads a scenario's file. docs/scenarios.md describes it."""
 
 import json
-import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
 from functools import lru_cache
 from typing import Annotated, Any, Literal
 
@@ -29,15 +27,23 @@ from hexspine.asl.nations import Nation
 from hexspine.asl.pieces.given import GivenPiece
 from hexspine.asl.pieces.library import find_piece
 from hexspine.asl.pieces.model import Gun, Vehicle
-from hexspine.core.errors import ForbiddenError, MalformedError
+from hexspine.core.errors import MalformedError
 from hexspine.core.record import Record, Spelled
 from hexspine.core.ruleset import RuleSet
+from hexspine.core.scenario_file import (
+    FORMAT,
+    MAX_TURNS,
+    Name,
+    Prose,
+    ScenarioFile,
+    Tables,
+    side_named,
+    two_names,
+    under,
+)
 from hexspine.core.table import Briefing
 from hexspine.core.words import Vocabulary, fold, quoted
 
-FORMAT = 1
-MAX_TURNS = 30
-MAX_PROSE = 4000
 _FACING_AWAY = {"west": "E", "east": "W", "north": "SE", "south": "NE"}
 
 
@@ -51,12 +57,9 @@ def _named(given: Any) -> Any:
     return " ".join(given.split()) if isinstance(given, str) else given
 
 
-Prose = Annotated[str, pydantic.Field(max_length=MAX_PROSE)]
 Listing = Annotated[Prose, BeforeValidator(_joined)]
-Name = Annotated[str, pydantic.Field(max_length=60), BeforeValidator(_named)]
 Edge = Annotated[Literal["north", "east", "south", "west"], Spelled({name[0]: name for name in _FACING_AWAY})]
 Facing = Annotated[Literal["NE", "E", "SE", "SW", "W", "NW"], Spelled({"east": "E", "west": "W"})]
-Tables = tuple[dict[str, Any], ...]
 
 
 class _Group(Record):
@@ -100,12 +103,7 @@ class _Victory(Record):
     casualties: bool = False
 
 
-class _File(Record):
-    format: int
-    game: str
-    name: Name = ""
-    title: Name
-    briefing: Prose = ""
+class _File(ScenarioFile):
     map: Any
     date: Date
     turns: float = pydantic.Field(ge=0.5, le=MAX_TURNS, multiple_of=0.5)
@@ -113,28 +111,14 @@ class _File(Record):
     moves_first: str
     strict: bool = False
     concealment: bool = True
-    side: Tables
     victory: _Victory
     advice: dict[str, Prose] = pydantic.Field(default_factory=dict)
     counters: dict[str, GivenPiece] = pydantic.Field(default_factory=dict)
 
 
-@contextmanager
-def _under(key: str) -> Iterator[None]:
-    try:
-        yield
-    except ForbiddenError as error:
-        raise MalformedError(f"{key}: {error.refusal.reason} ({error.refusal.rule})") from None
-    except (ValueError, MalformedError) as error:
-        raise MalformedError(f"{key}: {error}") from None
-
-
 def read_scenario(fields: Mapping[str, Any], rules: RuleSet[Any]) -> AslScenario:
     """Raises MalformedError, naming the key."""
-    version = next((fields[key] for key in fields if fold(key) == "format"), FORMAT)
-    if str(version).strip() != str(FORMAT):
-        raise MalformedError(f"format: {quoted(version)} cannot be read by this version, which reads format {FORMAT}")
-    return _Reader(_File.read(fields), rules).scenario
+    return _Reader(_File.read_file(fields), rules).scenario
 
 
 @lru_cache(maxsize=8)
@@ -163,7 +147,7 @@ class _Reader:
         scenario.name, scenario.title, scenario.rules = file.name or file.title, file.title, rules
         scenario.date, scenario.turns = file.date, file.turns
         scenario.is_strict, scenario.has_concealment = file.strict, file.concealment
-        with _under("map"):
+        with under("map"):
             scenario.field, whole_map = _field(file.map, Conditions.on(file.date))
         sides = self._sides(file)
         scenario.first = self._side("moves_first", file.moves_first)
@@ -171,38 +155,32 @@ class _Reader:
         snipers = [Sniper(force.san) for force in scenario.forces]
         scenario.opening = self._table = AslTable(attacker=scenario.first, snipers=snipers).attach(scenario)
         self._forces(sides)
-        with _under("victory"):
+        with under("victory"):
             scenario.victory = self._victory(file.victory)
         victory.hand_out(self._table)
         scenario.advice = self._advice(file.advice)
-        paragraphs = [" ".join(each.split()) for each in re.split(r"\n\s*\n", file.briefing) if each.strip()]
         when = f"{in_words(file.date)}, {file.turns:g} turns. {scenario.sides[scenario.first]} moves first."
-        scenario.briefing = (*paragraphs, when, *self._orders_of_battle(), victory.in_words(scenario))
+        scenario.briefing = (*file.paragraphs, when, *self._orders_of_battle(), victory.in_words(scenario))
         self._table.then(Briefing(sets_up), *setup.steps(self._table, sets_up), PlayerTurn(1, scenario.first))
         counters = {name: each.model_dump(mode="json", exclude_defaults=True) for name, each in self._counters.items()}
         plain = file.model_dump(mode="json", exclude_defaults=True, exclude={"map", "counters"})
         scenario.source = plain | {"map": whole_map, "counters": counters}
 
     def _sides(self, file: _File) -> list[_Side]:
-        if len(file.side) != 2:
-            raise MalformedError(f"side: there must be two, each under [[side]], not {len(file.side)}")
         sides = []
         for number, given in enumerate(file.side, 1):
-            with _under(f"side {number}"):
+            with under(f"side {number}"):
                 sides.append(_Side.read(given))
                 if sides[-1].san == 1:
                     raise ValueError("san: must be from 2 to 7, or 0 for no sniper")
         one, other = (side.name or side.nation.title() for side in sides)
-        if fold(one) == fold(other):
-            raise MalformedError(f"side 2: name: both sides are called {quoted(one)}")
-        self.scenario.sides = (one, other)
+        self.scenario.sides = two_names(one, other)
         first, second = (Force(side.nation, side.elr, side.san, side.edge) for side in sides)
         self.scenario.forces = (first, second)
         return sides
 
     def _side(self, key: str, name: str) -> int:
-        with _under(key):
-            return Vocabulary({each: side for side, each in enumerate(self.scenario.sides)}).find(name)
+        return side_named(self.scenario.sides, key, name)
 
     def _find(self, name: str) -> Gun | Vehicle:
         known = next((key for key in self._counters if fold(key) == fold(name)), name)
@@ -214,7 +192,7 @@ class _Reader:
         scenario, groups = self.scenario, []
         for side, given in enumerate(sides):
             for number, fields in enumerate(given.groups, 1):
-                with _under(key := f"side {scenario.sides[side]}: group {number}"):
+                with under(key := f"side {scenario.sides[side]}: group {number}"):
                     group = _Group.read(fields)
                     groups.append((key, group, self._muster(side, given, group)))
         areas: list[set[str]] = [set(), set()]
@@ -227,7 +205,7 @@ class _Reader:
         )
         scenario.bore_sights = (one, other)
         for key, group, pieces in sorted(groups, key=lambda each: not (each[1].at or each[1].suggested)):
-            with _under(key):
+            with under(key):
                 self._place(group, pieces)
 
     def _muster(self, side: int, force: _Side, group: _Group) -> list[Piece]:
@@ -241,12 +219,12 @@ class _Reader:
             raise ValueError(f"{extra[0]}: does not go with {key}")
         if group.turn > self.scenario.turns + 0.5 * (side == self.scenario.first):
             raise ValueError(f"turn: the game is over before this side's turn {group.turn}")
-        with _under(key):
+        with under(key):
             text = getattr(group, key) or force.area
             hexes = (read_place(field, text),) if group.at else read_area(field, text)
             if group.enters and (inland := [place for place in hexes if all(field.neighbors[place])]):
                 raise ValueError(f"{inland[0]} is not on an edge of the map")
-        with _under("pieces"):
+        with under("pieces"):
             pieces = Roster(self._table, side, self._find).read(group.pieces)
             if group.enters and any(piece.kind == "fortification" for piece in pieces):
                 raise ValueError("a fortification cannot enter: give it a hex or an area")
@@ -264,13 +242,13 @@ class _Reader:
         if group.enters:
             return
         table, field = self._table, self.scenario.field
-        with _under("at" if group.at else "suggested" if group.suggested else "area"):
+        with under("at" if group.at else "suggested" if group.suggested else "area"):
             place = read_place(field, name) if (name := group.at or group.suggested) else ""
             for piece in pieces:
                 if not piece.holder:
                     setup.put_down(table, piece, place)
         if group.bore_sighted:
-            with _under("bore_sighted"):
+            with under("bore_sighted"):
                 setup.sight_in(table, pieces, read_place(field, group.bore_sighted))
 
     def _victory(self, given: _Victory) -> Victory:
@@ -283,15 +261,15 @@ class _Reader:
             raise ValueError("needs objectives, exit or casualties")
         objectives = []
         for number, fields in enumerate(given.objectives, 1):
-            with _under(f"objective {number}"):
+            with under(f"objective {number}"):
                 each = _Objective.read(fields)
-                with _under("hexes"):
+                with under("hexes"):
                     hexes = read_area(field, each.hexes)
                 holder = self._side("held_by", each.held_by) if each.held_by else None
                 objectives.append(Objective(each.name or hexes[0], hexes, each.points, holder))
         if not (given.exit or given.casualties) and given.needs > (most := sum(each.points for each in objectives)):
             raise ValueError(f"needs: is {given.needs}, but the objectives are worth {most} in all")
-        with _under("exit"):
+        with under("exit"):
             exits = read_area(field, given.exit) if given.exit else ()
             if inland := [place for place in exits if all(field.neighbors[place])]:
                 raise ValueError(f"{inland[0]} is not on an edge of the map")
@@ -302,7 +280,7 @@ class _Reader:
     def _advice(self, given: Mapping[str, str]) -> dict[str, str]:
         long_names = {phase_name(self._table, short): short for short in PHASES}
         phases = Vocabulary({name: name for name in ("setup", *PHASES, "Defensive First Fire")}, long_names)
-        with _under("advice"):
+        with under("advice"):
             return {phases.find(key): " ".join(text.split()) for key, text in given.items()}
 
     def _orders_of_battle(self) -> Iterator[str]:

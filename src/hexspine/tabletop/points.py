@@ -1,0 +1,56 @@
+"""Points on the table, and the words for them in orders and files."""
+
+import math
+import re
+from typing import NamedTuple
+
+from hexspine.core.words import quoted
+
+_NUMBER = r"\s*(-?\d{1,3}(?:\.\d{1,20})?)\s*"
+_POINT = re.compile(f"{_NUMBER},{_NUMBER}(?:,{_NUMBER})?")
+
+
+class Point(NamedTuple):
+    """Inches from the table's left edge, from its top edge, and above it. Points are kept to a tenth of an inch."""
+
+    x: float
+    y: float
+    z: float = 0.0
+
+    @property
+    def word(self) -> str:
+        return f"{self.x:g},{self.y:g},{self.z:g}" if self.z else f"{self.x:g},{self.y:g}"
+
+    def distance(self, other: "Point") -> float:
+        return math.dist(self, other)
+
+    def bearing(self, other: "Point") -> float:
+        """Degrees clockwise from the top of the table."""
+        return math.degrees(math.atan2(other.x - self.x, self.y - other.y)) % 360
+
+    def moved(self, bearing: float, inches: float) -> "Point":
+        angle = math.radians(bearing)
+        return point(self.x + inches * math.sin(angle), self.y - inches * math.cos(angle), self.z)
+
+    def toward(self, other: "Point", inches: float) -> "Point":
+        """That far along the ground toward the other point, and no farther than it."""
+        length = math.hypot(other.x - self.x, other.y - self.y)
+        part = min(1.0, inches / length) if length else 0.0
+        return point(self.x + (other.x - self.x) * part, self.y + (other.y - self.y) * part, self.z)
+
+
+def point(x: float, y: float, z: float = 0.0) -> Point:
+    # Adding 0.0 turns -0.0 into 0.0, so that one point has one word.
+    return Point(round(x, 1) + 0.0, round(y, 1) + 0.0, round(z, 1) + 0.0)
+
+
+def read_point(word: str) -> Point:
+    """Raises ValueError."""
+    if not (found := _POINT.fullmatch(word)):
+        raise ValueError(f"{quoted(word)} is not a point. Give inches across and down, such as 12,7.5")
+    return point(*(float(number) for number in found.groups() if number))
+
+
+def off_bearing(facing: float, bearing: float) -> float:
+    """The angle between two bearings, from 0 to 180."""
+    return abs((bearing - facing + 180) % 360 - 180)
