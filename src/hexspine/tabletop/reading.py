@@ -41,7 +41,7 @@ Size = Annotated[tuple[Inches, Inches], BeforeValidator(_size)]
 
 
 class Area(Record):
-    """`at` with `size` is a rectangle about that point, and with `radius` a circle. Or give an `outline` or a `line`."""
+    """`at` with `size` is a rectangle about that point, and with `radius` a circle. Or give `outline` or `line`."""
 
     at: GivenPoint | None = None
     size: Size | None = None

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from shapely import Polygon
@@ -17,7 +18,7 @@ class Feature:
     def __init__(self, name: str, kind: str, shape: Polygon, height: float = 0) -> None:
         self.name, self.kind, self.shape, self.height = name, kind, shape, height
         rings = [list(ring.coords) for ring in (shape.exterior, *shape.interiors)]
-        self.edges = [(a[0], a[1], b[0], b[1]) for ring in rings for a, b in zip(ring, ring[1:], strict=False)]
+        self.edges = [(a[0], a[1], b[0], b[1]) for ring in rings for a, b in pairwise(ring)]
         inside = shape.representative_point()
         self.middle = point(inside.x, inside.y)
 
@@ -85,7 +86,7 @@ class Terrain:
         return found
 
     def _stretches(self, start: Point, end: Point, going: Going) -> list[tuple[float, float]]:
-        """Each part of a straight move, as its length and the cost of an inch. Where features overlap, the worst counts."""
+        """Each part of a straight move, as its length and the cost of an inch. Of features that overlap, the worst."""
         length = math.hypot(end.x - start.x, end.y - start.y)
         slow = [(*each[:2], rate) for each in self.crossings(start, end) if (rate := going(each.feature)) != 1]
         if not slow:
@@ -93,7 +94,7 @@ class Terrain:
         cuts = sorted({0, length, *(cut for each in slow for cut in each[:2])})
         return [
             (far - near, max([rate for enters, leaves, rate in slow if enters <= near and far <= leaves], default=1))
-            for near, far in zip(cuts, cuts[1:], strict=False)
+            for near, far in pairwise(cuts)
         ]
 
     def cost(self, start: Point, end: Point, going: Going) -> float:
