@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from shapely import Polygon
+from shapely import Polygon, get_coordinates
 
 from hexspine.tabletop.points import Point, point
 
@@ -132,4 +132,4 @@ class Terrain:
         """The outline of all that a straight move can reach, for the page to light up."""
         goals = (start.moved(360 * ray / RAYS, 200) for ray in range(RAYS))
         edge = Polygon([self.farthest(start, goal, allowance, going)[:2] for goal in goals])
-        return [[(x, y) for x, y in edge.simplify(0.05, preserve_topology=False).exterior.coords]]
+        return [[(x, y) for x, y in get_coordinates(edge.exterior.simplify(0.05)).tolist()]]
