@@ -6,6 +6,7 @@ all the rest, and each is kept or refused by itself.
 
 import os
 import shlex
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
@@ -131,6 +132,8 @@ def _take_scenarios(paths: Iterable[Path], report: list[str]) -> dict[Path, bool
     kept: dict[Path, bool] = {}
     for path in dict.fromkeys(paths):
         try:
+            if sys.platform == "emscripten":
+                raise MalformedError(f"{path}: is a scenario, which this page cannot play. Give it to hexspine play.")
             found = scenarios.find_scenario(str(path))
             copy = scenarios.stored_at(found.name)
             if not copy.stem.isalnum() or copy in map(scenarios.stored_at, scenarios.own_scenarios()):

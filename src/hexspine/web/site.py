@@ -26,6 +26,8 @@ RECORD = ".hexspine-site.json"
 _READ = ("packages.zip", "catalog.json")
 """What the worker reads, besides Pyodide."""
 _NEEDS_SERVER = ("play.", "play-")
+_NOT_ON_A_PHONE = re.compile(r"cli/|web/static/|tabletop/|play/(?!__init__|scenarios)|\w+/(game|bot)/")
+"""Whole games are played on a server."""
 _POLICY = "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'none'"
 _HEAD = f"""<meta name="engine" content="pyodide">
     <meta http-equiv="Content-Security-Policy" content="{_POLICY}">
@@ -101,7 +103,7 @@ def _package() -> dict[str, bytes]:
     return {f"hexspine-{release}.dist-info/METADATA": metadata.encode()} | {
         f"hexspine/{name}": content
         for name, content in _files_under(PACKAGE)
-        if not name.startswith(("cli/", "web/static/"))
+        if not _NOT_ON_A_PHONE.match(name)
     }
 
 
