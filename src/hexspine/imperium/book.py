@@ -104,6 +104,12 @@ class Profile(Record):
     toughness: int = Field(ge=1, le=10)
     wounds: int = Field(ge=1, le=10)
     save: int | None = Field(None, ge=2, le=6)
+    move: int = Field(4, ge=1, le=10)
+    ws: int = Field(3, ge=0, le=10)
+    strength: int = Field(3, ge=1, le=10)
+    initiative: int = Field(3, ge=1, le=10)
+    attacks: int = Field(1, ge=1, le=5)
+    leadership: int = Field(7, ge=2, le=10)
 
 
 class ToHit(Record):

@@ -66,14 +66,19 @@ class Post(NamedTuple):
         return self.is_manned and self.weapon != "destroyed" and not (self.hauling or self.ladder)
 
 
+def as_it_counts(post: Post, figures: Figures) -> Post:
+    """The post with a pinned Corporal counted as able, where the setting has him load regardless."""
+    is_ignored = post.corporal == "pinned" and figures.options.pinned_corporal_loads
+    return post._replace(corporal="able") if is_ignored else post
+
+
 def carry_out(post: Post, order: Order, figures: Figures) -> tuple[Post, int]:
     """The post afterward, and the turns that it took. Raises ForbiddenError if the order cannot be carried out."""
     if order.name in EVENTS:
         return _befall(post, order.name), 0
     who, _, what = order.name.rpartition(" ")
     turns = 1
-    if post.corporal == "pinned" and figures.options.pinned_corporal_loads:
-        post = post._replace(corporal="able")
+    post = as_it_counts(post, figures)
     if order.name == "climb":
         after, turns = _climb(post, order, figures)
     elif what in ("arrives", "leaves"):

@@ -22,6 +22,7 @@ from hexspine.imperium.crew import (
     Order,
     Post,
     allowed,
+    as_it_counts,
     carry_out,
     disengaged,
     quickest_way_to_fire,
@@ -176,8 +177,7 @@ def _as_it_is(_: Dice, post: Post) -> Post:
 
 
 def _last_round(post: Post, figures: Figures) -> str:
-    loads = post.corporal == "able" or (post.corporal == "pinned" and figures.options.pinned_corporal_loads)
-    return "" if loads else ", with the breeched shot only"
+    return "" if as_it_counts(post, figures).corporal == "able" else ", with the breeched shot only"
 
 
 def _where_it_stands(post: Post, figures: Figures) -> str:
@@ -247,7 +247,7 @@ def _remark_on_the_outlook(post: Post, book: Book, remarks: Remarks) -> None:
     men = (post.sergeant, post.corporal)
     if post.corporal == "pinned":
         book.note("pinned_corporal_loads", remarks)
-    if post.sergeant == "pinned" or (post.corporal == "pinned" and not book.options.pinned_corporal_loads):
+    if "pinned" in (post.sergeant, as_it_counts(post, book.figures).corporal):
         remarks.assume('a pinned man does not escape pinning, which he may try with an able friend within 2"')
     if "down" in men and post.is_manned:
         remarks.assume("the other man kept his nerve (the test is from memory, and 'broken' enters a failure)")

@@ -23,6 +23,17 @@ class Blow(NamedTuple):
     damage: Damage
     wounds: int
     out_on: int
+    is_down: bool = False
+    """The model is Down already, and nothing stands it up."""
+    is_spent: bool = False
+    """One more flesh wound leaves it no WS and no BS."""
+
+
+class Aim(NamedTuple):
+    """One model under fire."""
+
+    to_hit: int
+    blow: Blow
 
 
 class Supply(NamedTuple):
@@ -37,12 +48,11 @@ class Ammo(NamedTuple):
     firer: str = "unharmed"
 
 
-def shoot(
-    dice: Dice, to_hit: int, sustained: int, old: bool, models: int, blow: Blow, supply: Supply
-) -> tuple[Group[Any]]:
+def shoot(dice: Dice, aims: tuple[Aim, ...], sustained: int, old: bool, supply: Supply) -> tuple[Group[Any]]:
     """Each model's hits and fate in turn, and then the weapon's ammunition. `old` is for the 1995 printing."""
+    models = len(aims)
     if sustained and old:
-        hit, checks = dice.call(_roll_to_hit, to_hit)
+        hit, checks = dice.call(_roll_to_hit, aims[0].to_hit)
         scored, jams = dice.call(_old_burst, sustained) if hit else (0, 0)
         hits, checks = _shared(scored, models), checks + jams
     else:
@@ -54,13 +64,13 @@ def shoot(
         hits, checks = [], 0
         for place, share in enumerate(_shared(shots, models)):
             dice.about(place if models > 1 else None)
-            scored, sixes = dice.call(_rolls_to_hit, share, to_hit)
+            scored, sixes = dice.call(_rolls_to_hit, share, aims[place].to_hit)
             hits.append(scored)
             checks += sixes
     members: list[Any] = []
     for place, scored in enumerate(hits):
         dice.about(place if models > 1 else None)
-        members += [hide(scored), dice.aside(suffer, hide(scored), blow)]
+        members += [hide(scored), dice.aside(suffer, hide(scored), aims[place].blow)]
     dice.about(None)
     return (Group([*members, dice.aside(_check_ammo, hide(checks), supply)]),)
 
@@ -109,15 +119,30 @@ def _read_old_burst(faces: Faces) -> tuple[int, int]:
 
 
 def suffer(dice: Dice, hits: int, blow: Blow) -> str:
-    """The last Wound, and each point of Damage beyond it, give one injury roll; the worst stands."""
     if not hits:
-        return "unharmed"
-    injuries = dice.call(_damage, hits, blow) - blow.wounds + 1
-    return FATES[dice.call(_worst_injury, injuries, blow.out_on)] if injuries > 0 else "pinned"
+        return "down" if blow.is_down else "unharmed"
+    return dice.call(injure, dice.call(damage_of, hits, blow), blow)
 
 
-def _damage(dice: Dice, hits: int, blow: Blow) -> int:
-    return (dice.call(_damage, hits - 1, blow) if hits > 1 else 0) + dice.call(_one_hit, blow)
+def injure(dice: Dice, damage: int, blow: Blow) -> str:
+    """The last Wound, and each point of Damage beyond it, give one injury roll; the worst stands.
+
+    Each Wound that is lost befalls the model as `wound`, and a flesh wound as `flesh wound`.
+    """
+    for _ in range(min(damage, blow.wounds)):
+        dice.befall("wound")
+    injuries = damage - blow.wounds + 1
+    fate = FATES[dice.call(_worst_injury, injuries, blow.out_on)] if injuries > 0 else "pinned"
+    if fate == "flesh wound":
+        dice.befall(fate)
+        if blow.is_spent:
+            dice.tell("with no WS or BS left, it is out of action")
+            return "out"
+    return "down" if blow.is_down and fate != "out" else fate
+
+
+def damage_of(dice: Dice, hits: int, blow: Blow) -> int:
+    return (dice.call(damage_of, hits - 1, blow) if hits > 1 else 0) + dice.call(_one_hit, blow)
 
 
 def _one_hit(dice: Dice, blow: Blow) -> int:

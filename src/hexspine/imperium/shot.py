@@ -13,7 +13,7 @@ from hexspine.core.ruling import YES_NO, Fact, Odds, Remarks, Ruling, Trial, cha
 from hexspine.core.tally import Tally, Worked
 from hexspine.core.words import fold, listed
 from hexspine.imperium.book import PAGE, Book, Mount, Printing, Profile, Weapon, note_mount
-from hexspine.imperium.shooting import FATES, Blow, Supply, explode, needed, shoot
+from hexspine.imperium.shooting import FATES, Aim, Blow, Supply, explode, needed, shoot
 
 RULE = "Necromunda, shooting"
 HIGH_IMPACT = 7
@@ -96,7 +96,7 @@ class Shot(Question):
             self._check_rank(name, rules, remarks)
         target = self._target(rules, remarks)
         numbers: dict[str, Worked[Any]] = {}
-        blow = _blow(weapon, weapon.strength - self.explosion, target, old, numbers)
+        blow = blow_of(weapon, weapon.strength - self.explosion, target, old, numbers)
         remarks.note("New Imperium names no base game or profiles; these are classic Necromunda's.")
         if blow.damage.dice or blow.damage.plus > 1 or weapon.sustained:
             remarks.note("From memory: each point of Damage past the last Wound is another injury roll.")
@@ -104,11 +104,11 @@ class Shot(Question):
                 remarks.note("From memory: each wounding hit has one save, and Damage is rolled after it fails.")
         if blow.out_on < 6:
             remarks.note(f"High impact: at Strength {HIGH_IMPACT} or more, an injury roll of 5 or 6 is out of action.")
-        models, to_hit = 1, None
+        models, sustained, to_hit = 1, 0, None
         if self.explosion:
             rules.note("overload", remarks)
             remarks.note("The blast is an exploding weapon's hit, at 1 less Strength; that rule is from memory.")
-            trial = Trial(explode, (blow,), _facts(1, False))
+            trial = Trial(explode, (blow,), facts_of(1, False))
         else:
             numbers = {"to_hit": (to_hit := self._to_hit(weapon, firer, rules, remarks)), **numbers}
             numbers["ammo"] = Tally("Ammo roll", RULE).start(weapon.ammo, "after each 6 to hit", "Necromunda, ammo")
@@ -124,19 +124,19 @@ class Shot(Question):
             if "exploding" not in self.model_fields_set:
                 explodes = rules.options.exploding_weapons
                 rules.note("exploding_weapons", remarks)
-            supply = Supply(weapon.ammo, _blow(weapon, weapon.strength - 1, firer, old, {}) if explodes else None)
+            supply = Supply(weapon.ammo, blow_of(weapon, weapon.strength - 1, firer, old, {}) if explodes else None)
             if explodes:
                 remarks.note("An exploding weapon hits its firer at 1 less Strength; that rule is from memory.")
                 remarks.note("Our reading: that hit keeps the weapon's Damage, save modifier and any high impact.")
                 remarks.assume(f"the firer has {', '.join(_described(firer).values())}")
-            args = (to_hit.total, sustained, old and bool(sustained), models, blow, supply)
-            trial = Trial(shoot, args, _facts(models, explodes))
+            args = ((Aim(to_hit.total, blow),) * models, sustained, old and bool(sustained), supply)
+            trial = Trial(shoot, args, facts_of(models, explodes))
         return Ruling(
             f'{"Overloaded " * self.explosion}{name}, range {self.range:g}"'.capitalize(),
             remarks,
             numbers,
             [trial],
-            partial(_headline, to_hit.total if to_hit else None, blow, trial.args[1] if to_hit else 0, old),
+            partial(headline_of, to_hit.total if to_hit else None, blow, sustained, old),
             {place: f"model {place + 1}" for place in range(models)},
         )
 
@@ -249,7 +249,7 @@ def _described(profile: Profile) -> dict[str, str]:
     }
 
 
-def _blow(weapon: Weapon, strength: int, target: Profile, old: bool, numbers: dict[str, Worked[Any]]) -> Blow:
+def blow_of(weapon: Weapon, strength: int, target: Profile, old: bool, numbers: dict[str, Worked[Any]]) -> Blow:
     margin = strength - target.toughness
     roll = NEVER if margin < -3 else min(6, max(2, 4 - margin))
     label = f"Strength {strength} against Toughness {target.toughness}{': it cannot wound' * (roll == NEVER)}"
@@ -262,7 +262,7 @@ def _blow(weapon: Weapon, strength: int, target: Profile, old: bool, numbers: di
     return Blow(roll, min(save, NEVER), damage, target.wounds, 5 if strength >= HIGH_IMPACT and not old else 6)
 
 
-def _facts(models: int, explodes: bool) -> list[Fact]:
+def facts_of(models: int, explodes: bool) -> list[Fact]:
     facts = [Fact("hits", "Hits", int, member=0), Fact("fate", "Target", str, FATES, 1)]
     for number in range(2, models + 1):
         facts.append(Fact(f"hits_{number}", f"Hits on model {number}", int, member=2 * number - 2, minor=True))
@@ -274,7 +274,7 @@ def _facts(models: int, explodes: bool) -> list[Fact]:
     return facts
 
 
-def _headline(to_hit: int | None, blow: Blow, sustained: int, old: bool, odds: Odds, started: bool) -> list[str]:
+def headline_of(to_hit: int | None, blow: Blow, sustained: int, old: bool, odds: Odds, started: bool) -> list[str]:
     wounding = "It cannot wound" if blow.to_wound > 6 else f"Wounds on {blow.to_wound}+, for Damage {blow.damage}"
     wounding += f"; saved on {blow.save}+" if blow.save <= 6 and blow.to_wound <= 6 else ""
     if to_hit is None:
@@ -291,6 +291,8 @@ def _headline(to_hit: int | None, blow: Blow, sustained: int, old: bool, odds: O
     words = {"flesh wound": "pinned, with a flesh wound", "out": "out of action"}
     if fate := settled(odds, "fate"):
         result = f"The target is {words.get(fate, fate)}."
+    elif blow.is_down:
+        result = f"It is Down already. Out of action {percent(chance(odds, 'fate', 'out'))}."
     else:
         result = f"Down or out of action {percent(chance(odds, 'fate', 'down', 'out'))}."
     if to_hit is not None and "out" in odds["ammo"]:
