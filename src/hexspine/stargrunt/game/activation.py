@@ -1,0 +1,69 @@
+"""An activation: two actions, in any order (SG pp.15-18)."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from hexspine.core.errors import ForbiddenError, Refusal
+from hexspine.core.menu import Menu, Option, do, more, not_offered
+from hexspine.core.table import Decision, Step
+from hexspine.stargrunt.game import assault, command, firing, moving, recovering, riding
+from hexspine.stargrunt.game.pieces import ROUTED, Unit
+from hexspine.stargrunt.game.table import SgTable
+
+ACTIONS = 2
+_OFFERINGS = (firing.offers, moving.offers, assault.offers, recovering.offers, riding.offers, command.offers)
+
+
+def activate(table: SgTable, unit: Unit) -> None:
+    unit.actions = ACTIONS
+    unit.tried = [each for each in unit.tried if each not in recovering.ONCE_AN_ACTIVATION]
+    if table.book.options.fire_again == "once an activation":
+        unit.fired = []
+    table.then(Acting(unit.side, unit.id), ActionTaken(unit.id))
+
+
+@dataclass(frozen=True)
+class ActionTaken(Step):
+    unit: str
+
+    def run(self, table: SgTable) -> None:
+        unit = table.units[self.unit]
+        unit.actions = 0 if unit.fate else max(0, unit.actions - 1)
+        if unit.actions:
+            table.then(Acting(unit.side, unit.id), self)
+
+
+@dataclass(frozen=True)
+class Acting(Decision):
+    unit: str
+
+    def menu(self, table: SgTable) -> Menu:
+        unit = table.units[self.unit]
+        return Menu(f"{unit.name} is active.", {unit.id: more(unit.name, actions_of, unit)})
+
+
+def actions_of(table: SgTable, unit: Unit) -> Menu:
+    options: dict[str, Option] = {}
+    refusals: dict[str, Refusal] = {}
+    offerings = (riding.offers,) if unit.aboard else _OFFERINGS
+    for offering in offerings:
+        for word, offer in offering(table, unit):
+            if isinstance(offer, Refusal):
+                refusals[word] = offer
+            else:
+                options[word] = offer
+    if not (unit.confidence == ROUTED and "withdraw" in options):
+        options["end"] = do("End its activation", _end, unit)
+    prompt = f"{unit.name} has {'two actions' if unit.actions > 1 else 'one action'} left."
+    return Menu(prompt, options, partial(_why_not, refusals))
+
+
+def _why_not(refusals: dict[str, Refusal], word: str) -> Option:
+    if refusal := refusals.get(word):
+        raise ForbiddenError(refusal.reason, refusal.rule)
+    raise not_offered(word)
+
+
+def _end(table: SgTable, unit: Unit) -> None:
+    table.say(f"{table.named(unit)} does no more.", "order")
+    unit.actions = 0
