@@ -41,7 +41,7 @@ def served(monkeypatch):
 @pytest.fixture(scope="module")
 def finished(tmp_path_factory):
     folder = tmp_path_factory.mktemp("games")
-    assert run(["simulate", "lesson", "--games", "1", "--save", str(folder)]) == 0
+    assert run(["simulate", "lesson", "--games", "1", "--players", "random,random", "--save", str(folder)]) == 0
     return (folder / "game-0001.json").read_text()
 
 
@@ -65,7 +65,7 @@ def test_the_scenarios_are_listed_with_their_sides(cli):
 def test_a_seed_gives_the_same_games_with_any_number_of_workers_and_they_replay(cli):
     line = "simulate lesson --games 3 --seed 5 --players random,random --json"
     one, two, unsaved = (cli(line + more) for more in (" --save one", " --workers 2 --save two", ""))
-    assert list(one) == ["games", "wins", "draws", "actions", "seconds"]
+    assert list(one)[:5] == ["games", "wins", "draws", "actions", "seconds"]
     assert one | {"seconds": 0} == two | {"seconds": 0} == unsaved | {"seconds": 0}
     ones, twos = ([path.read_text() for path in sorted(Path(name).iterdir())] for name in ("one", "two"))
     assert ones == twos and len(set(ones)) == 3

@@ -3,7 +3,7 @@
 import io
 import textwrap
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib.util import find_spec
 from math import nan
 from pathlib import Path
@@ -61,13 +61,17 @@ def conditions(result: Comparison) -> str:
 
 
 def write(result: Comparison, path: Path, footnotes: Sequence[str]) -> None:
+    save(lambda: draw(result, footnotes), path)
+
+
+def save(drawing: Callable[[], "Figure"], path: Path) -> None:
     from matplotlib import rc_context
 
     picture = io.BytesIO()
     kind = path.suffix.lower()[1:]
     with rc_context(STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        draw(result, footnotes).savefig(picture, format=kind, dpi=150, metadata={"Date": None})
+        drawing().savefig(picture, format=kind, dpi=150, metadata={"Date": None})
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(picture.getvalue())
@@ -104,7 +108,7 @@ def draw(result: Comparison, footnotes: Sequence[str]) -> "Figure":
         for rules, name in enumerate(result.rule_sets):
             panel, series = panels[row][rules], _series(result, side, rules, row)
             handles = (_lines if along.is_numeric else _bars)(panel, along, series)
-            panel.set_title(_short(name) + (f": {other.name} {_short(label)}" if other and label else ""), fontsize=11)
+            panel.set_title(short(name) + (f": {other.name} {short(label)}" if other and label else ""), fontsize=11)
             panel.set(xlabel=plain(along.name), ylabel=textwrap.fill(plain(measure.title), 36))
             panel.grid(axis="y", color="#e4e4e4")
             panel.label_outer()
@@ -120,7 +124,7 @@ def draw(result: Comparison, footnotes: Sequence[str]) -> "Figure":
         title = other.name if other and measure.kind != "chances" else measure.name
         panels[0][-1].legend(
             handles,
-            [_short(each.label) for each in series],
+            [short(each.label) for each in series],
             title=plain(title),
             loc="upper left",
             bbox_to_anchor=(1.02, 1),
@@ -183,7 +187,7 @@ def _bars(panel: "Axes", along: Axis, series: Sequence[Series]) -> list[Any]:
         color, hatch = COLORS[number % len(COLORS)], HATCHES[number % len(HATCHES)]
         handles.append(panel.bar(spots, each.heights, width, color=color, hatch=hatch, edgecolor="white"))
         _mark(panel, spots, each, color, ())
-    labels = [_short(label) for label in along.labels]
+    labels = [short(label) for label in along.labels]
     slant: dict[str, Any] = {"rotation": 40, "ha": "right"} if sum(map(len, labels)) > 36 else {}
     panel.set_xticks(range(len(labels)), labels, **slant)
     panel.set_xlim(-0.6, len(labels) - 0.4)
@@ -203,5 +207,5 @@ def _mark(panel: "Axes", spots: Sequence[float], series: Series, color: str, ear
             panel.annotate("~", (spot, height), (0, 5), **style)
 
 
-def _short(text: str, most: int = 32) -> str:
+def short(text: str, most: int = 32) -> str:
     return plain(text if len(text) <= most else text[: most - 1] + "…")

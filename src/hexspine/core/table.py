@@ -8,6 +8,7 @@ import pickle
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from functools import cache
+from pathlib import Path
 from typing import Annotated, Any, ClassVar, NamedTuple, Self
 
 from pydantic import PlainSerializer, PlainValidator, TypeAdapter, ValidationError
@@ -101,6 +102,8 @@ class Scenario:
 
     game: ClassVar[str]
     table: ClassVar[type["Table"]]
+    has_colored_die: ClassVar[bool] = False
+    """The first of two dice counts differently, so the page shows it apart."""
 
     name: str
     title: str
@@ -109,6 +112,8 @@ class Scenario:
     """Paragraphs: the situation, the forces and how to win."""
     source: Mapping[str, Any]
     """Its file's table, made whole so that a saved game needs no other file but the user's boards."""
+    named_files: tuple[Path, ...] = ()
+    """The files that its source only names, such as those boards."""
     rules: RuleSet[Any]
 
     def warm_up(self) -> None:

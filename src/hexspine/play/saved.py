@@ -94,8 +94,11 @@ class Saved(Plain):
         versions = {"format": self.format, "rules_version": self.rules_version}
         return versions | self.model_dump(mode="json", exclude_defaults=True)
 
+    def as_text(self) -> str:
+        return json.dumps(self.as_dict(), separators=(",", ":")) + "\n"
+
     def write(self, path: Path) -> None:
-        files.write_text(path, json.dumps(self.as_dict(), separators=(",", ":")) + "\n")
+        files.write_text(path, self.as_text())
 
     def last_table(self, scenario: Scenario, source: str) -> Table:
         try:

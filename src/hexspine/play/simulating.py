@@ -1,14 +1,18 @@
 """Batches of games between computer players. A game turns only on the seed and its own number."""
 
 import gc
-from collections.abc import Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
+import os
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from hashlib import sha256
 from pathlib import Path
 from random import Random
-from time import time
+from tempfile import TemporaryDirectory
+from threading import Lock
+from time import perf_counter
 from typing import NamedTuple
 
+from hexspine import files
 from hexspine.core.cup import Cup, Line, TellingCup
 from hexspine.core.errors import MalformedError
 from hexspine.core.menu import Option
@@ -16,6 +20,12 @@ from hexspine.core.table import Loss, Scenario
 from hexspine.play.match import Played
 from hexspine.play.players import choice_of, player_named
 from hexspine.play.saved import MAX_ORDERS, Entry, Saved, Setup
+
+Files = tuple[tuple[str, bytes], ...]
+"""Of the user's data folder, each with its path in it."""
+
+_ONE_AT_A_TIME = Lock()
+"""A cluster's worker may have many threads, which would share a scenario's solver and gain nothing."""
 
 
 class Batch(NamedTuple):
@@ -25,18 +35,35 @@ class Batch(NamedTuple):
     folder: Path | None = None
     """Where each game is saved."""
 
+    def saved_at(self, number: int) -> Path | None:
+        return self.folder and self.folder / f"game-{number:04}.json"
+
+
+class Run(NamedTuple):
+    batches: tuple[Batch, ...]
+    """One for each rule set."""
+    games: int
+    files: Files = ()
+
 
 class Outcome(NamedTuple):
     winner: int | None
     actions: int
     orders: int
-    losses: Sequence[Loss]
-    span: tuple[float, float]
-    """When it began and ended, by a clock that all processes share."""
+    losses: tuple[Loss, ...]
+    saved: str = ""
+    """The text of its file, if one is wanted."""
+
+
+class Round(NamedTuple):
+    """The games of one number, under each rule set."""
+
+    number: int
+    outcomes: tuple[Outcome, ...]
 
 
 def play_game(scenario: Scenario, batch: Batch, number: int) -> Outcome:
-    start, seed = time(), f"{batch.seed} {number}"
+    seed = f"{batch.seed} {number}"
     players = [player_named(name, Random(f"{seed} player {side}")) for side, name in enumerate(batch.players)]
     table, cup = scenario.begin(), Cup(Random(f"{seed} dice"))
     actions = orders = 0
@@ -52,9 +79,8 @@ def play_game(scenario: Scenario, batch: Batch, number: int) -> Outcome:
         if batch.folder:
             history.append((Played(side, choice.order, tuple(cup.faces)), choice.why))
         cup.faces.clear()
-    if batch.folder:
-        _told(scenario, batch.setup, history).write(batch.folder / f"game-{number:04}.json")
-    return Outcome(table.result.winner, actions, orders, table.losses, (start, time()))
+    saved = _told(scenario, batch.setup, history).as_text() if batch.folder else ""
+    return Outcome(table.result.winner, actions, orders, tuple(table.losses), saved)
 
 
 def _told(scenario: Scenario, setup: Setup, history: Sequence[tuple[Played, str]]) -> Saved:
@@ -75,29 +101,44 @@ def make_ready(scenario: Scenario) -> None:
     gc.set_threshold(50_000)
 
 
-_work: tuple[Scenario, Batch]
-"""A worker's."""
+def files_for(scenario: Scenario) -> Files:
+    home = files.home()
+    paths = sorted({path for path in scenario.named_files if path.is_relative_to(home)})
+    return tuple((path.relative_to(home).as_posix(), path.read_bytes()) for path in paths)
 
 
-def _prepare(batch: Batch) -> None:
-    global _work
-    _work = batch.setup.build("the scenario"), batch
-    make_ready(_work[0])
+@cache
+def program_version() -> str:
+    """It changes with any rule, chart or player, released or not."""
+    root, digest = Path(__file__).parent.parent, sha256()
+    for name in sorted(path.relative_to(root).as_posix() for kind in ("*.py", "*.toml") for path in root.rglob(kind)):
+        digest.update((root / name).read_text("utf-8").encode())
+    return digest.hexdigest()[:16]
 
 
-def _play_numbered(number: int) -> Outcome:
-    return play_game(*_work, number)
+@lru_cache(maxsize=4)
+def _scenario(setup: str, needed: Files) -> Scenario:
+    """Read with a data folder of just the files that were sent, since a worker's own may be missing or differ."""
+    usual = os.environ.get("HEXSPINE_HOME", "")
+    with TemporaryDirectory() as folder:
+        for name, content in needed:
+            files.replace(Path(folder, name), content)
+        os.environ["HEXSPINE_HOME"] = folder
+        try:
+            scenario = Setup.model_validate_json(setup).build("the scenario")
+        finally:
+            os.environ["HEXSPINE_HOME"] = usual
+    gc.unfreeze()  # A cluster's worker outlives many scenarios.
+    make_ready(scenario)
+    return scenario
 
 
-def play_games(scenario: Scenario, batch: Batch, games: int, workers: int = 1) -> Iterator[Outcome]:
-    """In the order of their numbers, from 1."""
-    numbers, workers = range(1, games + 1), min(workers, games)
-    if workers == 1:
-        make_ready(scenario)
-        yield from (play_game(scenario, batch, number) for number in numbers)
-        return
-    pool = ProcessPoolExecutor(workers, get_context("spawn"), _prepare, (batch,))
-    try:
-        yield from pool.map(_play_numbered, numbers, chunksize=1 + games // (workers * 200))
-    finally:
-        pool.shutdown(cancel_futures=True)
+def play_task(run: Run, numbers: Sequence[int], version: str = "") -> tuple[list[Round], float]:
+    """What a worker is sent. It also gives the seconds of play."""
+    if version and version != program_version():
+        raise MalformedError("--cluster: a worker has another version of hexspine. Install this one on all of them.")
+    with _ONE_AT_A_TIME:
+        ready = [(_scenario(batch.setup.model_dump_json(), run.files), batch) for batch in run.batches]
+        start = perf_counter()
+        rounds = [Round(number, tuple(play_game(*each, number) for each in ready)) for number in numbers]
+        return rounds, perf_counter() - start

@@ -19,7 +19,7 @@ from hexspine.asl.game.pieces import Piece, Sniper
 from hexspine.asl.game.scenario import AslScenario, Force, Objective, Posting, Victory
 from hexspine.asl.game.sequence import PHASES, PlayerTurn, phase_name
 from hexspine.asl.game.table import AslTable
-from hexspine.asl.map.library import file_of, find_map
+from hexspine.asl.map.library import file_of, files_in, find_map
 from hexspine.asl.map.lines import Conditions
 from hexspine.asl.map.position import COMPASS
 from hexspine.asl.map.text import read_map
@@ -149,6 +149,7 @@ class _Reader:
         scenario.is_strict, scenario.has_concealment = file.strict, file.concealment
         with under("map"):
             scenario.field, whole_map = _field(file.map, Conditions.on(file.date))
+        scenario.named_files = files_in(whole_map) if isinstance(whole_map, str) else ()
         sides = self._sides(file)
         scenario.first = self._side("moves_first", file.moves_first)
         sets_up = self._side("sets_up_first", file.sets_up_first) if file.sets_up_first else 1 - scenario.first

@@ -47,6 +47,10 @@ def find_map(text: str) -> Map:
     return _laid_out(tuple(tuple(_part(words) for words in row) for row in rows))
 
 
+def files_in(layout: str) -> tuple[Path, ...]:
+    return tuple(_part(words)[0].path for words in re.split("[+/]", layout))
+
+
 def _part(words: str) -> tuple[_Source, bool]:
     name = " ".join(words.lower().split())
     if not name:
