@@ -140,6 +140,12 @@ def ruled(table: AslTable, attack: Attack) -> Ruled:
     return _rule_on(table, attack, _parties(table, attack)[0])
 
 
+def posed(table: AslTable, attack: Attack) -> tuple[Ruled, Party, Occupants]:
+    """The ruling, with those whom the firer knows it to be against, for a caller that solves it himself."""
+    party = _parties(table, attack)[0]
+    return _rule_on(table, attack, party), party, _occupants(table, party)
+
+
 def odds(table: AslTable, attack: Attack) -> Answer:
     name = "asl.fire" if attack.question is Fire else "asl.shot"
     found = answer(name, ruled(table, attack).question, table.scenario.rules)

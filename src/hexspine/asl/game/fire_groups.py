@@ -41,7 +41,7 @@ def _listed(piece: Piece, group: Group) -> Listed:
     return listed(piece, *marks, *piece.marks & {"CX"}, *["manning"] * (piece not in group))
 
 
-def _attack(table: AslTable, group: Group, place: str, is_traced: bool = False) -> Attack:
+def attack_of(table: AslTable, group: Group, place: str, is_traced: bool = False) -> Attack:
     side, roll_call = group[0].side, _in_order(table, group)
     starts = tuple(dict.fromkeys(piece.place for piece in roll_call))
     members = []
@@ -99,7 +99,7 @@ def _would_encircle(table: AslTable, group: Group, attack: Attack) -> bool:
 
 
 def odds(table: AslTable, group: Group, place: str) -> Answer:
-    return attacks.odds(table, _attack(table, group, place))
+    return attacks.odds(table, attack_of(table, group, place))
 
 
 def fire_with_lane(weapon: Piece, table: AslTable, group: Group, place: str) -> None:
@@ -140,7 +140,7 @@ class DeclaredVolley(duels.Declared):
 
     def attack(self, table: AslTable) -> Attack | None:
         group, kinds = self._left(table)
-        return _attack(table, group, self.place) if kinds else None
+        return attack_of(table, group, self.place) if kinds else None
 
     def run(self, table: AslTable) -> None:
         group, kinds = self._left(table)
@@ -154,7 +154,7 @@ def _carry_out(table: AslTable, group: Group, place: str, lane: Piece | None, ki
     seeing = tuple(piece for piece in group if table.hindrance(piece.place, place) is not None) or group
     if blind := sorted({piece.place for piece in group if piece not in seeing}):
         table.say(f"There is no line of sight from {', '.join(blind)}: that fire is spent, and the rest go on (A6.11).")
-    attack = _attack(table, seeing, place, is_traced=True)
+    attack = attack_of(table, seeing, place, is_traced=True)
     ruled, roll_call = attacks.ruled(table, attack), _in_order(table, seeing)
     volley: Volley = ruled.plan
     is_clear = not attacks.is_blocked(table, attack)

@@ -138,7 +138,7 @@ def _how(table: AslTable, vehicle: Piece, place: str) -> Menu:
     return Menu(f"Which machine guns fire at {place}?", options)
 
 
-def _attack(table: AslTable, vehicle: Piece, place: str, way: Way) -> Attack:
+def attack_of(table: AslTable, vehicle: Piece, place: str, way: Way) -> Attack:
     marks, model = vehicle.marks, table.scenario.vehicle(vehicle)
     words = marks & {"moved", "stun-marker"} | ({"non-stopped"} if marks & {"started", "motion"} else set())
     fields = {
@@ -155,7 +155,7 @@ def _attack(table: AslTable, vehicle: Piece, place: str, way: Way) -> Attack:
 
 
 def _odds(table: AslTable, vehicle: Piece, place: str, way: Way) -> Answer:
-    return attacks.odds(table, _attack(table, vehicle, place, way))
+    return attacks.odds(table, attack_of(table, vehicle, place, way))
 
 
 def _fire(table: AslTable, vehicle: Piece, place: str, way: Way) -> None:
@@ -175,7 +175,7 @@ class DeclaredBurst(duels.Declared):
         vehicle = table.pieces[self.vehicle]
         is_able = vehicle.kind == "vehicle" and _DAZED.isdisjoint(vehicle.marks)
         is_able = is_able and set(self.way.names) <= set(ready(table, vehicle))
-        return _attack(table, vehicle, self.place, self.way) if is_able else None
+        return attack_of(table, vehicle, self.place, self.way) if is_able else None
 
     def run(self, table: AslTable) -> None:
         if self.attack(table):
@@ -185,7 +185,7 @@ class DeclaredBurst(duels.Declared):
 
 
 def _carry_out(table: AslTable, vehicle: Piece, place: str, way: Way) -> None:
-    attack = attacks.traced(table, _attack(table, vehicle, place, way))
+    attack = attacks.traced(table, attack_of(table, vehicle, place, way))
     ruled = attacks.ruled(table, attack)
     volley: Volley = ruled.plan
     vehicle.marks |= {"fired", *(f"{name}-fired" for name in way.names)}
