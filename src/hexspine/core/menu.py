@@ -38,6 +38,10 @@ class Menu(NamedTuple):
     """For a word that is not listed: the option, as for any point within reach, or else ForbiddenError with why not."""
     reach: Callable[[], Sequence[Sequence[tuple[float, float]]]] | None = None
     """The outlines of the area in which any point may be chosen."""
+    start: str = ""
+    """If that point ends a move, the place where it starts. The page lets whoever stands there be dragged."""
+    radius: float = 0
+    """If it is the middle of a burst, the burst's."""
 
     def option(self, word: str) -> Option:
         if listed := self.options.get(word):

@@ -42,7 +42,8 @@ def move_menu(
             raise ForbiddenError(_why_not(terrain, start, end, allowance, going), rule)
         return option_for(f'{start.distance(end):.1f}" to {end.word}', end)
 
-    return Menu(prompt, options | {"stay": stay}, any_point, lambda: terrain.reach(start, allowance, going))
+    options["stay"] = stay
+    return Menu(prompt, options, any_point, lambda: terrain.reach(start, allowance, going), start.word)
 
 
 def _why_not(terrain: Terrain, start: Point, end: Point, allowance: float, going: Going) -> str:

@@ -56,6 +56,14 @@ class TabletopScenario(Scenario):
                 holder = side_named(sides, "held_by", each.held_by) if each.held_by else None
                 self.objectives.append(Objective(each.name, each.at, each.radius, each.points, holder))
 
+    def sees(self, start: Point, end: Point) -> bool:
+        """Whether the terrain lets a figure at one point see one at the other."""
+        raise NotImplementedError
+
+    def on_top(self, where: Point) -> Point:
+        """Where a figure would stand that was put down on this point from above."""
+        return where
+
     def take_control(self, table: Table, control: list[int | None], able: Iterable[tuple[int, Point]]) -> None:
         """An objective goes to the side that alone has an able unit within its radius, until the other does so."""
         standing = list(able)

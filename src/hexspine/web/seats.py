@@ -17,10 +17,9 @@ from hexspine.web.view import shown
 
 Reply = dict[str, Any]
 
-BOARDS = {"asl": "hexspine.web.boards:table_board"}
-"""By game. Each describes a scenario's board."""
-SIGHTS = {"asl": "hexspine.web.boards:table_sight"}
-"""Each gives the places that can be seen from one, on a side's table."""
+_HEXES, _INCHES = "hexspine.web.boards", "hexspine.web.inches"
+GROUNDS = {"asl": _HEXES, "stargrunt": _INCHES, "imperium": _INCHES}
+"""By game, the module whose `table_board` describes a scenario's board, and `table_sight` what a place can see."""
 
 
 class SeatView:
@@ -59,6 +58,7 @@ class SeatView:
             "can_undo": acts and game.match.can_undo,
             "dice": game.seating.dice,
             "is_strict": self._is_strict,
+            "has_colored_die": scenario.has_colored_die,
         }
         record = _lines(self._record)
         start = lines if since and since.endswith(f".{_digest(record[:lines])}") and lines <= len(record) else 0
@@ -78,13 +78,13 @@ class SeatView:
         return {"words": words, "order": {"label": found.label, "answer": answer}}
 
     def board(self) -> Reply:
-        described: Reply = load(BOARDS[self._scenario.game])(self._scenario)
+        described: Reply = load(f"{GROUNDS[self._scenario.game]}:table_board")(self._scenario)
         return described
 
     def sight(self, place: str) -> Reply:
         if self._is_strict and not self._game.is_open:
             raise MalformedError("sight: in a strict game, it is checked only once a shot is declared")
-        return {"places": load(SIGHTS[self._scenario.game])(self._seen, place)}
+        return {"places": load(f"{GROUNDS[self._scenario.game]}:table_sight")(self._seen, place)}
 
     def export(self) -> Reply:
         """A scenario's file may say where something is hidden, so it too is left out until the end."""
@@ -128,4 +128,5 @@ def _menu(words: Order, menu: Menu) -> Reply:
         {"word": word, "label": each.label, "is_final": each.is_final, "at": each.at, "has_odds": bool(each.odds)}
         for word, each in menu.options.items()
     ]
-    return {"words": words, "prompt": menu.prompt, "options": options, "reach": menu.reach and menu.reach()}
+    area = {"reach": menu.reach and menu.reach(), "start": menu.start, "radius": menu.radius}
+    return {"words": words, "prompt": menu.prompt, "options": options, **area}

@@ -59,6 +59,7 @@ class Victory(NamedTuple):
 class AslScenario(Scenario):
     game = "asl"
     table = AslTable
+    has_colored_die = True
 
     field: Field
     date: str

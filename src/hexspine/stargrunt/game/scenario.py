@@ -144,6 +144,9 @@ class SgScenario(TabletopScenario):
             if GOINGS[unit.mobility](feature) == inf:
                 raise ValueError(f"at: {unit.at.word} is in {feature.kind}, where it cannot go")
 
+    def sees(self, start: Point, end: Point) -> bool:
+        return self.ground.cover(start, end) is not None
+
     def begin(self) -> SgTable:
         table = SgTable(units=deepcopy(self._units), control=[each.held_by for each in self.objectives]).attach(self)
         table.then(Briefing(0), NewTurn())

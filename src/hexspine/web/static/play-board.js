@@ -1,8 +1,8 @@
-/** A scene on its ground: stacks, tokens, arrows, and whatever can be chosen. */
+/** A scene on hexes: stacks, tokens, arrows, and whatever can be chosen. */
 
 import { fill, h } from "./dom.js";
 import { badges, counterShape, outline, SIZE, STRIP, tokenShape } from "./play-counters.js";
-import { GROUNDS } from "./play-ground.js";
+import { hexes } from "./play-ground.js";
 
 /** @typedef {import("./surface.js").Point} Point */
 /** @typedef {import("./play-seat.js").Counter} Counter */
@@ -11,7 +11,7 @@ import { GROUNDS } from "./play-ground.js";
  * @typedef {object} Lights
  * @property {string[]} offered pieces and places
  * @property {string[]} chosen
- * @property {Point[][]} reach
+ * @property {import("./play-seat.js").Menu} [pointing] the menu, if any point in its reach may be chosen
  * @property {string} place the one last asked about
  * @property {string} opened the place whose stack is spread out
  * @property {Record<string, number> | null} seen
@@ -36,7 +36,7 @@ export class Board {
    */
   constructor(holder, described, sides, onTap) {
     this.#sides = sides;
-    this.ground = GROUNDS[described.kind](described, (place) => onTap(place, this.stackIn(place)));
+    this.ground = hexes(described, (place) => onTap(place, this.stackIn(place)));
     this.onTap = onTap;
     holder.prepend(this.ground.surface.element);
     this.ground.lay();
@@ -71,7 +71,6 @@ export class Board {
       "places",
       scene.tokens.filter((token) => token.kind === "smoke").map((token) => ground.shape(token.place, "smoke")),
       scene.tokens.filter((token) => token.kind === "objective").map((token) => ground.shape(token.place, "goal")),
-      lights.reach.map((outline) => h("svg:path", { class: "offered", d: `M${outline}Z` })),
       places(lights.offered, "offered"),
       places([...lights.chosen, lights.place], "chosen"),
     );

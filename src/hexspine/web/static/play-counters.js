@@ -10,17 +10,18 @@ export const STRIP = 14;
 const HALF = SIZE / 2;
 /** Marks that change a counter's face, and so need no badge. */
 const FACES = ["broken", "concealed", "hidden"];
-const MOST_BADGES = 4;
+const BADGES = { width: 58, rows: 2 };
 
 const man = (/** @type {number} */ x) =>
   `M${x - 2.4},-7.5a2.4,2.4 0 1 1 4.8,0a2.4,2.4 0 1 1 -4.8,0M${x - 3.5},-4.5h7v7h-1.2v7h-1.8v-6h-1v6h-1.8v-7h-1.2Z`;
 const HULL = "M-8,-10h3v2h10v-2h3v21h-3v-2h-10v2h-3Z";
 /** @type {Record<string, string>} */
-const FIGURES = {
+export const FIGURES = {
   squad: man(-9) + man(0) + man(9),
   "half-squad": man(-4.5) + man(4.5),
   crew: `${man(-8)}${man(0)}M6,5a4,4 0 1 1 8,0a4,4 0 1 1 -8,0`,
   leader: `${man(-4)}M7,-9l1.5,4h4l-3.2,2.7l1.2,4.3l-3.5,-2.5l-3.5,2.5l1.2,-4.3l-3.2,-2.7h4Z`,
+  man: man(0),
   weapon: "M-13,-3h7v-1h9v1h11v2h-9l4,9h-2l-3.5,-8l-3.5,8h-2l4,-8h-8l-7,3Z",
   gun: "M-1.2,-13h2.4v11h5v-2h3v8h-3v-2h-3l5,10h-2.4l-5.8,-9l-5.8,9h-2.4l5,-10h-3v2h-3v-8h3v2h5Z",
   vehicle: HULL,
@@ -29,6 +30,7 @@ const FIGURES = {
   sniper:
     "M-1,-11h2v10h10v2h-10v10h-2v-10h-10v-2h10ZM-8,0a8,8 0 1 1 16,0a8,8 0 1 1 -16,0h2a6,6 0 1 0 12,0a6,6 0 1 0 -12,0Z",
 };
+FIGURES["heavy weapon"] = FIGURES.gun;
 const TURRET = "M-1,-15h2v11a4.5,4.5 0 1 1 -2,0Z";
 
 /**
@@ -86,37 +88,48 @@ function initial(side) {
   return h("svg:text", { class: "initial", x: -16.5, y: -16 }, side[0]);
 }
 
+/** @param {string} words */
+export function pillWidth(words) {
+  return 6 + 5.6 * words.length + 1.6 * words.replace(/[^A-Zmw★]/g, "").length;
+}
+
 /**
  * @param {string} words
  * @param {string} kind
  * @param {number} x
  * @param {number} y
  */
-function pill(words, kind, x, y) {
-  const width = 5 + 6.2 * words.length;
+export function pill(words, kind, x, y) {
+  const width = pillWidth(words);
   return h(
     "svg:g",
     { class: kind, transform: `translate(${x} ${y})` },
     h("svg:rect", { x: -width / 2, y: -6.5, width, height: 13, rx: 3 }),
-    h("svg:text", {}, words),
+    h("svg:text", { textLength: words.length > 2 && width - 5, lengthAdjust: "spacingAndGlyphs" }, words),
   );
 }
 
 /**
- * The marks of these counters in a word each, two to a row, from the top edge upward.
+ * The marks of these counters in whole words, in rows from the top edge upward that keep within the hex's width.
  * @param {Counter[]} counters
  */
 export function badges(counters) {
-  const marks = new Set(counters.flatMap((each) => each.marks).filter((mark) => !FACES.includes(mark)));
-  const words = [...marks].map((mark) => {
-    const word = mark.replace(/^(in|on) /, "").replace(/^(\w{3,}) .*/, "$1");
-    return word.length > 8 ? `${word.slice(0, 4)}.` : word;
-  });
-  if (words.length > MOST_BADGES) words.splice(MOST_BADGES - 1, words.length, "…");
-  return words.map((word, at) => {
-    const isAlone = at === words.length - 1 && at % 2 === 0;
-    const x = isAlone ? 0 : (at % 2 ? 1 : -1) * (3 + 3.1 * word.length);
-    return pill(word, "badge", x, -HALF - 5 - 14 * Math.floor(at / 2));
+  const marks = counters.flatMap((each) => each.marks).filter((mark) => !FACES.includes(mark));
+  const words = [...new Set(marks.map((mark) => mark.replace(/^(in|on) /, "").replace(/^(\w{4,}) [A-Z].*/, "$1")))];
+  const widthOf = (/** @type {string[]} */ row) => row.reduce((sum, word) => sum + pillWidth(word), 0);
+  /** @type {string[][]} */
+  const rows = [];
+  for (const word of words) {
+    const row = rows.find((each) => widthOf([...each, word]) <= BADGES.width);
+    if (row) row.push(word);
+    else rows.push([word]);
+  }
+  if (rows.length > BADGES.rows) rows[BADGES.rows - 1].push(`+${rows.splice(BADGES.rows).flat().length}`);
+  return rows.map((row, up) => {
+    const middle = (/** @type {number} */ at) => (widthOf(row.slice(0, at)) - widthOf(row.slice(at + 1))) / 2;
+    const transform = `translate(0 ${-HALF - 5 - 13 * up}) scale(${Math.min(1, BADGES.width / widthOf(row))} 1)`;
+    const pills = row.map((word, at) => pill(word, "badge", middle(at), 0));
+    return h("svg:g", { transform }, pills);
   });
 }
 

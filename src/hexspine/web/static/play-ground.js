@@ -1,4 +1,4 @@
-/** What a game is played on. All that the table knows about hexes is here. */
+/** All that the page knows about hexes. */
 
 import { HexMap } from "./hexmap.js";
 
@@ -22,7 +22,7 @@ const LEGIBLE = 0.8;
  * @param {(place: string, point: Point) => void} onTap
  * @returns {Ground}
  */
-function hexes(board, onTap) {
+export function hexes(board, onTap) {
   const map = new HexMap((hex, point) => onTap(hex.name, point), []);
   const unit = board.corners.E[0] / 37.5;
   return {
@@ -42,6 +42,3 @@ function hexes(board, onTap) {
     },
   };
 }
-
-/** @type {Record<string, (board: any, onTap: (place: string, point: Point) => void) => Ground>} By a board's kind. */
-export const GROUNDS = { hexes };

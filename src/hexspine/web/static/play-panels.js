@@ -49,22 +49,27 @@ export function status(view, scene, tools) {
 }
 
 /**
- * Of a pair of dice, the first is the colored one.
- * @param {import("./play-seat.js").Line} line
+ * In a game that has a colored die, it is the first of a pair.
+ * @param {import("./play-seat.js").Line[]} lines
+ * @param {View} view
  */
-export function recordLine({ text, kind, dice }) {
-  const faces = dice.map((face, at) => die(face, dice.length === 2 && !at));
-  return h("li", { class: kind }, dice.length > 0 && h("span", { class: "faces" }, faces), h("span", {}, text));
+export function record(lines, view) {
+  const rows = lines.map(({ text, kind, dice }) => {
+    const faces = dice.map((face, at) => die(face, view.has_colored_die && dice.length === 2 && !at));
+    return h("li", { class: kind }, dice.length > 0 && h("span", { class: "faces" }, faces), h("span", {}, text));
+  });
+  return h("ol", { class: "record" }, rows);
 }
 
 /**
  * Scrolled, if it must be, to the first order that rolled dice, or else to the end.
  * @param {HTMLElement} box
  * @param {import("./play-seat.js").Line[]} lines
+ * @param {View} view
  */
-export function showNews(box, lines) {
+export function showNews(box, lines, view) {
   const told = lines.filter((line, at) => line.kind !== "heading" || (lines[at + 1] ?? line).kind !== "heading");
-  fill(box, told.length > 0 && h("ol", { class: "record" }, told.map(recordLine)));
+  fill(box, told.length > 0 && record(told, view));
   const rows = box.querySelectorAll("li");
   const roll = told.findIndex((line) => line.kind === "roll");
   let order = 0;
@@ -139,12 +144,13 @@ export function odds(answer, confirm) {
 
 /**
  * @param {NonNullable<View["next_roll"]>} roll
+ * @param {boolean} hasColoredDie
  * @param {number[]} typed its dice so far
  * @param {(faces: number[]) => void} onTyped
  * @param {() => void} rollForMe
  */
-export function dicePad(roll, typed, onTyped, rollForMe) {
-  const isPair = roll.faces.length === 2 && roll.faces[0] === roll.faces[1];
+export function dicePad(roll, hasColoredDie, typed, onTyped, rollForMe) {
+  const isPair = hasColoredDie && roll.faces.length === 2;
   const next = {
     ...roll,
     faces: roll.faces.slice(typed.length),
@@ -164,6 +170,26 @@ export function dicePad(roll, typed, onTyped, rollForMe) {
 }
 
 /**
+ * On a phone it is two lines until it is tapped, so that the buttons stay in view.
+ * @param {string} words
+ */
+export function advice(words) {
+  return h("details", { id: "advice" }, h("summary", {}, h("span", {}, words)));
+}
+
+/** @param {(word: string) => void} onPoint */
+export function pointForm(onPoint) {
+  const name = "Or type a point, in inches across and down";
+  const look = { "aria-label": name, placeholder: "Or type a point: across,down", autocomplete: "off" };
+  const input = h("input", { ...look, required: true, maxlength: 40 });
+  const onsubmit = (/** @type {Event} */ event) => {
+    event.preventDefault();
+    onPoint(input.value.trim().replace(/\s*,\s*|\s+/g, ","));
+  };
+  return h("form", { id: "point", onsubmit }, input, h("button", { class: "button" }, "Go"));
+}
+
+/**
  * What is in a place.
  * @param {string} about its terrain
  * @param {Counter[]} stack
@@ -180,8 +206,11 @@ export function contents(about, stack, tokens, sides) {
   return h("div", { id: "contents" }, h("h3", {}, about), h("ul", {}, stack.map(piece), tokens.map(token)));
 }
 
-/** @param {View} view */
-export function briefing(view) {
+/**
+ * @param {View} view
+ * @param {boolean} canDrag
+ */
+export function briefing(view, canDrag) {
   return [
     view.seats === "own" && view.side !== null && h("p", {}, h("b", {}, `You play the ${view.sides[view.side]} side.`)),
     view.briefing.map((paragraph) => h("p", {}, paragraph)),
@@ -190,7 +219,8 @@ export function briefing(view) {
       "p",
       { class: "muted" },
       "Tap what is lit in yellow, or its button. Tap anything else to learn why it is not offered. ",
-      "Drag to pan and pinch to zoom. With Look on, a tap only shows what is there and what it sees.",
+      canDrag && "To move a piece, drag it within its lit reach, or tap a point there. The grid is in inches. ",
+      "Drag the ground to pan and pinch to zoom. With Look on, a tap only shows what is there and what it sees.",
     ),
   ];
 }

@@ -15,8 +15,19 @@
  * @property {number | null} turret
  * @property {string} holder
  * @property {string} details
+ * @property {number} radius
+ * @property {Point[]} men
  */
-/** @typedef {{kind: string, text: string, title: string, place: string, point: Point, side: number | null}} Token */
+/**
+ * @typedef {object} Token
+ * @property {string} kind
+ * @property {string} text
+ * @property {string} title
+ * @property {string} place
+ * @property {Point} point
+ * @property {number | null} side
+ * @property {number} radius
+ */
 /**
  * @typedef {object} Scene
  * @property {string} heading
@@ -29,7 +40,15 @@
  * @property {string} advice
  */
 /** @typedef {{word: string, label: string, is_final: boolean, at: string, has_odds: boolean}} Option */
-/** @typedef {{words: string[], prompt: string, options: Option[], reach: Point[][] | null}} Menu */
+/**
+ * @typedef {object} Menu See core/menu.py.
+ * @property {string[]} words
+ * @property {string} prompt
+ * @property {Option[]} options
+ * @property {Point[][] | null} reach
+ * @property {string} start
+ * @property {number} radius
+ */
 /** @typedef {{text: string, kind: string, dice: number[]}} Line */
 /** @typedef {{reason: string, rule: string}} Refusal */
 /**
@@ -51,6 +70,7 @@
  * @property {{label: string, faces: number[], needs: string} | null} next_roll
  * @property {boolean} can_undo
  * @property {boolean} is_strict
+ * @property {boolean} has_colored_die
  */
 
 const STALE = 409;

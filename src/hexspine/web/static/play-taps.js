@@ -25,7 +25,7 @@ function optionsAt(menu, spots) {
  * An option of this menu, else a fresh start with another piece, else a target named before its verb, else: why not?
  * Only the first of these ever gives an order.
  * @param {import("./play-walk.js").Walk} walk
- * @param {import("./play-board.js").Board} board
+ * @param {import("./play-board.js").Board | import("./play-inches.js").InchBoard} board
  * @param {{place: string, pieces: import("./play-seat.js").Counter[], side: number | null}} tap
  * @returns {Promise<Meaning | undefined>}
  */
@@ -38,6 +38,7 @@ export async function meaningOf(walk, board, { place, pieces, side }) {
   const [from, options] = now.length ? [here, now] : [start, optionsAt(start.menu, ids)];
   if (options.length === 1 && (now.length || !options[0].is_final)) return { from, words: [options[0].word] };
   if (options.length) return { from, words: [], narrowed: options };
+  if (walk.pointing) return { from: walk.pointing, words: [place] };
   if (!here.menu) return;
 
   const hasPlaces = (/** @type {Menu} */ menu) =>
@@ -56,4 +57,21 @@ export async function meaningOf(walk, board, { place, pieces, side }) {
     if (ways.length && !own) return { from: here, words: [], why: [...here.words, ways[0].option.word, place] };
   }
   return own ? { from: start, words: [own.id] } : { from: here, words: [pieces[0]?.id ?? place] };
+}
+
+/**
+ * Walk on, giving no order, to the menu of a piece's move, or else of its aim at a point.
+ * @param {import("./play-walk.js").Walk} walk
+ * @param {import("./play-seat.js").Counter} piece which is being dragged
+ */
+export async function walkToReach(walk, piece) {
+  const isOwnReach = () => walk.pointing?.menu?.start === piece.place || (walk.pointing && isChosen());
+  const isChosen = () => walk.here?.path.some((option) => spotOf(option) === piece.id);
+  if (isOwnReach()) return;
+  const own = optionsAt(walk.start?.menu, [piece.id]).find((option) => !option.is_final);
+  if (walk.start && own && !isChosen()) await walk.take(walk.start, own.word);
+  if (walk.pointing || !walk.here?.menu) return;
+  const from = walk.here;
+  const move = (await walk.ahead()).find(({ menu }) => menu.start === piece.place);
+  if (move) await walk.take(from, move.option.word);
 }

@@ -38,6 +38,11 @@ export class Walk {
     return this.#stops.at(0);
   }
 
+  /** The last menu at which any point may be chosen, if it is this one or the point can still be changed. */
+  get pointing() {
+    return this.#stops.slice(this.here?.order ? -2 : -1).find((stop) => stop.menu?.reach);
+  }
+
   get canGoBack() {
     return this.#stops.length > 1;
   }
@@ -66,7 +71,7 @@ export class Walk {
     if (reply.refusal) return reply;
     if (reply.order && !reply.order.answer && !listed) return { words };
     if (this.#stops.includes(from)) this.#stops.length = this.#stops.indexOf(from) + 1;
-    const path = listed ? [...from.path, listed] : from.path;
+    const path = [...from.path, listed ?? { word, label: word, is_final: !!reply.order, at: "", has_odds: false }];
     return this.#arrive(reply.order ? { words, path, order: reply.order } : { words, path, menu: reply });
   }
 

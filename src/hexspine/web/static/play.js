@@ -2,9 +2,10 @@
 
 import { download, fill, h } from "./dom.js";
 import { Board } from "./play-board.js";
+import { InchBoard } from "./play-inches.js";
 import * as panels from "./play-panels.js";
 import { Seat } from "./play-seat.js";
-import { meaningOf } from "./play-taps.js";
+import { meaningOf, walkToReach } from "./play-taps.js";
 import { spotOf, Walk } from "./play-walk.js";
 
 /** @typedef {import("./play-seat.js").View} View */
@@ -36,11 +37,13 @@ const untouched = () => ({
 
 /** @type {View} */
 let view;
-/** @type {Board} */
+/** @type {Board | InchBoard} */
 let board;
 let tapped = untouched();
 let isLooking = false;
 let isBusy = false;
+/** An order has been given since the decision was last drawn. */
+let isNewDecision = false;
 let watching = new AbortController();
 /** @type {{order: number, orders: number, scene: View["scene"], lines: View["record"]} | null} */
 let past = null;
@@ -144,6 +147,7 @@ async function send(route, body = {}) {
   const reply = await seat.ask(route, { ...body, ...held(), request: view.request });
   if (reply.refusal) return refuse(reply.refusal);
   if (route === "order") readTo.set(who, length);
+  isNewDecision = true;
   await receive(reply);
 }
 
@@ -193,6 +197,22 @@ async function tap(place, pieces) {
   Object.assign(tapped, { narrowed, opened: isOfPieces ? place : "" });
 }
 
+/**
+ * Light the reach of a piece that is being dragged, and take the point where it is dropped.
+ * @param {Counter | undefined} piece nothing, if it is the point of aim that is dragged
+ * @param {Promise<string | null>} dropped
+ */
+async function drag(piece, dropped) {
+  // Where choosing a piece is an order by itself, picking it up gives that order, as a tap would.
+  const own = offered().find(({ word, is_final }) => is_final && word === piece?.id && piece.side === view.side);
+  if (own && walk.here && !walk.canGoBack) await take(walk.here, own.word);
+  if (piece) await walkToReach(walk, piece);
+  draw();
+  const place = await dropped;
+  if (place && walk.pointing) await take(walk.pointing, place);
+  else if (place) tapped.notice = "It cannot be moved just now. Choose one of these.";
+}
+
 /** @param {number} order */
 async function stepTo(order) {
   const before = scene();
@@ -216,11 +236,11 @@ function showSheet(title, body, ...buttons) {
 }
 
 function showBriefing() {
-  showSheet(view.title, panels.briefing(view));
+  showSheet(view.title, panels.briefing(view, board instanceof InchBoard));
 }
 
 function showRecord() {
-  const text = showSheet("The record", h("ol", { class: "record" }, view.record.map(panels.recordLine)), exporter());
+  const text = showSheet("The record", panels.record(view.record, view), exporter());
   text.scrollTop = text.scrollHeight;
 }
 
@@ -231,21 +251,20 @@ function exporter() {
 }
 
 function drawBoard() {
-  const reach = walk.here?.menu?.reach ?? [];
-  board.draw(scene(), { ...tapped, offered: offered().map(spotOf), chosen: chosen(), reach });
+  const pointing = isLooking ? undefined : walk.pointing?.menu;
+  board.draw(scene(), { ...tapped, offered: offered().map(spotOf), chosen: chosen(), pointing });
 }
 
 function drawNews() {
   const lastOrder = view.record.findLastIndex((line) => line.kind === "order");
   const from = Math.max(0, Math.min(readTo.get(eyes()) ?? lastOrder, lastOrder));
-  panels.showNews(part("news"), past?.lines ?? view.record.slice(from));
+  panels.showNews(part("news"), past?.lines ?? view.record.slice(from), view);
 }
 
 /** The prompt, and what goes under it. */
 function asking() {
   const { here } = walk;
-  const advice =
-    !walk.canGoBack && !tapped.narrowed && view.scene.advice && h("p", { id: "advice" }, view.scene.advice);
+  const advice = !walk.canGoBack && !tapped.narrowed && view.scene.advice && panels.advice(view.scene.advice);
   if (view.actor === null) {
     const why = view.result?.why ?? "this game was saved before its end";
     return [`${sentence(why)}.`, panels.stepper(past, (to) => act(() => stepTo(to)), exporter())];
@@ -257,7 +276,7 @@ function asking() {
       act(() => (typed.length < roll.faces.length ? Object.assign(tapped, { typed }) : send("dice", { dice: typed })));
     return [
       "Roll your dice",
-      panels.dicePad(roll, tapped.typed, onTyped, () => act(() => send("dice", { roll: true }))),
+      panels.dicePad(roll, view.has_colored_die, tapped.typed, onTyped, () => act(() => send("dice", { roll: true }))),
     ];
   }
   if (!here) return [`${panels.whoseDecision(view)}…`];
@@ -285,6 +304,7 @@ function asking() {
       button(usual.label, () => act(() => choose(usual)), { ...PRIMARY, "data-key": "done", "data-word": "done" }),
     advice,
     h("div", { class: "options" }, options.filter(isOnBoard).map(offer)),
+    here.menu?.reach && panels.pointForm((word) => act(() => take(here, word))),
     h("div", { class: "options" }, isBrief ? [] : others.slice(0, -1).map(offer)),
     h("div", { class: "options brief" }, others.slice(isBrief ? 0 : -1).map(offer)),
   ];
@@ -321,7 +341,10 @@ function draw() {
   );
   part("decision").scrollTop = 0;
   part("news").classList.toggle("aside", !!back);
-  if (hadFocus && !part("decision").contains(document.activeElement)) heading.focus({ preventScroll: true });
+  // After an order the focus leaves the buttons, or a second Enter would answer the next question unread.
+  const hasFocus = part("decision").contains(document.activeElement);
+  if (hadFocus && (isNewDecision || !hasFocus)) heading.focus({ preventScroll: true });
+  isNewDecision = false;
   fill(
     part("under-board"),
     scene().standing && h("p", { id: "standing" }, scene().standing),
@@ -334,7 +357,13 @@ async function start() {
   if (location.hash.length < 2) return cannotOpen("it names no seat.");
   try {
     view = await seat.ask("view");
-    board = new Board(part("board"), await seat.ask("board"), view.sides, (...where) => act(() => tap(...where)));
+    const described = await seat.ask("board");
+    /** @type {Board["onTap"]} */
+    const onTap = (...where) => act(() => tap(...where));
+    board =
+      described.kind === "inches"
+        ? new InchBoard(part("board"), described, onTap, (...what) => act(() => drag(...what)))
+        : new Board(part("board"), described, view.sides, onTap);
   } catch (error) {
     return cannotOpen(/** @type {Error} */ (error).message);
   }

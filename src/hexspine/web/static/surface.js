@@ -3,8 +3,8 @@
 import { h } from "./dom.js";
 
 /** @typedef {[number, number]} Point */
+/** @typedef {(point: Point | null, isDropped: boolean) => void} Carry Follows a drag. No point means it is called off. */
 
-const MOST_SCALE = 4;
 /** A finger that strays by fewer screen pixels than this has tapped. */
 const SLOP = 8;
 const STEP = 1.5;
@@ -24,6 +24,13 @@ export class Surface {
   #tap = null;
   /** @type {SVGSVGElement} */
   #svg;
+  /** @type {Carry | undefined} */
+  #carry;
+  mostScale = 4;
+  /** @type {(point: Point) => Carry | undefined} Asked as a drag begins. If it takes hold of nothing, the view pans. */
+  grab = () => undefined;
+  /** Called when the player has changed the scale. */
+  onZoom = () => {};
 
   /**
    * @param {string} label for a screen reader
@@ -36,9 +43,13 @@ export class Surface {
       "aria-label": `${label}. Arrow keys pan; plus and minus zoom.`,
       onpointerdown: (/** @type {PointerEvent} */ event) => this.#press(event),
       onpointermove: (/** @type {PointerEvent} */ event) => this.#drag(event),
-      onpointercancel: (/** @type {PointerEvent} */ event) => this.#fingers.delete(event.pointerId),
+      onpointercancel: (/** @type {PointerEvent} */ event) => {
+        this.#fingers.delete(event.pointerId);
+        this.#drop(null);
+      },
       onpointerup: (/** @type {PointerEvent} */ event) => {
         if (this.#fingers.delete(event.pointerId) && this.#tap) onTap(this.#inWorld(this.#tap));
+        this.#drop(this.#inWorld(this.#inView(event)));
       },
       onwheel: (/** @type {WheelEvent} */ event) => {
         event.preventDefault();
@@ -75,8 +86,13 @@ export class Surface {
     return found ?? this.#svg.appendChild(h("svg:g", { "data-layer": name }));
   }
 
+  get scale() {
+    return this.#scale;
+  }
+
   /** @param {Point} point */
-  centerOn(point) {
+  centerOn(point, scale = this.#scale) {
+    if (scale !== this.#scale) this.#scale = Math.max(this.#wholeScale(), Math.min(this.mostScale, scale));
     this.#middle = point;
     this.#draw();
   }
@@ -119,9 +135,16 @@ export class Surface {
   /** @param {PointerEvent} event */
   #press(event) {
     if (event.button) return;
+    this.#drop(null);
     this.#svg.setPointerCapture(event.pointerId);
     this.#fingers.set(event.pointerId, this.#inView(event));
     this.#tap = this.#fingers.size === 1 ? this.#inView(event) : null;
+  }
+
+  /** @param {Point | null} point */
+  #drop(point) {
+    this.#carry?.(point, true);
+    this.#carry = undefined;
   }
 
   /** @param {PointerEvent} event */
@@ -129,8 +152,10 @@ export class Surface {
     const before = this.#fingers.get(event.pointerId);
     const now = this.#inView(event);
     if (!before || (this.#tap && distance(this.#tap, now) < SLOP)) return;
+    if (this.#tap) this.#carry = this.grab(this.#inWorld(this.#tap));
     this.#tap = null;
     this.#fingers.set(event.pointerId, now);
+    if (this.#carry) return this.#carry(this.#inWorld(now), false);
     const other = [...this.#fingers].find(([id]) => id !== event.pointerId)?.[1];
     if (!other) return this.#zoom(1, before, now);
     const between = (/** @type {Point} */ [x, y]) => /** @type {Point} */ ([(x + other[0]) / 2, (y + other[1]) / 2]);
@@ -153,8 +178,9 @@ export class Surface {
    */
   #zoom(by, from = [0, 0], to = from) {
     const [x, y] = this.#inWorld(from);
-    this.#scale = Math.max(this.#wholeScale(), Math.min(MOST_SCALE, this.#scale * by));
+    this.#scale = Math.max(this.#wholeScale(), Math.min(this.mostScale, this.#scale * by));
     this.centerOn([x - to[0] / this.#scale, y - to[1] / this.#scale]);
+    if (by !== 1) this.onZoom();
   }
 
   #draw() {
