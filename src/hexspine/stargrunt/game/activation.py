@@ -12,6 +12,7 @@ from hexspine.stargrunt.game.table import SgTable
 
 ACTIONS = 2
 _OFFERINGS = (firing.offers, moving.offers, assault.offers, recovering.offers, riding.offers, command.offers)
+_ABOARD = (riding.offers, recovering.offers, command.offers)
 
 
 def activate(table: SgTable, unit: Unit) -> None:
@@ -28,6 +29,7 @@ class ActionTaken(Step):
 
     def run(self, table: SgTable) -> None:
         unit = table.units[self.unit]
+        recovering.treat_in_suits(table)
         unit.actions = 0 if unit.fate else max(0, unit.actions - 1)
         if unit.actions:
             table.then(Acting(unit.side, unit.id), self)
@@ -45,7 +47,7 @@ class Acting(Decision):
 def actions_of(table: SgTable, unit: Unit) -> Menu:
     options: dict[str, Option] = {}
     refusals: dict[str, Refusal] = {}
-    offerings = (riding.offers,) if unit.aboard else _OFFERINGS
+    offerings = _ABOARD if unit.aboard else _OFFERINGS
     for offering in offerings:
         for word, offer in offering(table, unit):
             if isinstance(offer, Refusal):

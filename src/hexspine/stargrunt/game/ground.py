@@ -8,11 +8,17 @@ from hexspine.tabletop.points import Point
 from hexspine.tabletop.terrain import Feature, Going, Terrain
 
 HEIGHTS = {"woods": 3, "light woods": 3, "hill": 3, "building": 3, "wall": 1, "hedge": 1} | dict.fromkeys(
-    ("scrub", "rough", "fields", "swamp", "stream", "water"), 0
+    ("scrub", "rocks", "rough", "fields", "swamp", "stream", "water"), 0
 )
 EDGE = 2.0
 """How deep a wood's edge is, and how far behind a wall or hedge its cover reaches."""
-_WITHIN: dict[str, Cover] = {"woods": "soft", "light woods": "soft", "scrub": "soft", "building": "hard"}
+_WITHIN: dict[str, Cover] = {
+    "woods": "soft",
+    "light woods": "soft",
+    "scrub": "soft",
+    "building": "hard",
+    "rocks": "hard",
+}
 _BEHIND: dict[str, Cover] = {"wall": "hard", "hedge": "soft"}
 _WOODS = ("woods", "light woods")
 _KEPT = 20_000
@@ -24,6 +30,7 @@ def _going(poor: str, difficult: str, impassable: str, open_ground: float = 1) -
         for kinds, rate in ((poor, 2), (difficult, 3), (impassable, inf))
         for kind in kinds.split()
     }
+    rates["rocks"] = rates.get("rough", 1)
     return lambda feature: rates.get(feature.kind, 1)
 
 

@@ -1,0 +1,113 @@
+"""A position of Stargrunt as the page draws it, with advice for a newcomer."""
+
+from collections import Counter as Multiset
+from collections.abc import Iterator
+
+from hexspine.core.scene import Counter, Scene, Token
+from hexspine.core.words import counted
+from hexspine.stargrunt.game import victory
+from hexspine.stargrunt.game.activation import Acting
+from hexspine.stargrunt.game.pieces import BROKEN, LEVELS, SHAKEN, Unit
+from hexspine.stargrunt.game.sequence import Activating, Starting
+from hexspine.stargrunt.game.table import SgTable
+
+
+def scene_of(table: SgTable) -> Scene:
+    scenario = table.scenario
+    heading = f"Turn {table.turn} of {scenario.turns}" if table.turn else "Briefing"
+    shown = [unit for unit in table.units.values() if not unit.fate or (unit.is_vehicle and unit.fate != "fled")]
+    bursts = [
+        Token("burst", "", f'A burst of this turn, {radius:g}" in radius', at.word, at[:2], None, radius)
+        for at, radius in table.bursts
+    ]
+    return Scene(
+        "The game is over" if table.result else heading,
+        (),
+        "",
+        tuple(_counter(table, unit) for unit in shown),
+        (*scenario.objective_tokens(table.control), *bursts),
+        standing=f"Points: {victory.standing(table)}",
+        advice="" if table.result else _advice(table),
+    )
+
+
+def _counter(table: SgTable, unit: Unit) -> Counter:
+    figure = "wreck" if unit.fate else "vehicle" if unit.is_vehicle else "squad"
+    on_foot = not (unit.is_vehicle or unit.aboard)
+    return Counter(
+        unit.id,
+        unit.side,
+        unit.name,
+        figure,
+        (unit.name, f"D{unit.die}/{unit.leadership}"),
+        unit.at.word,
+        unit.at[:2],
+        (unit.fate,) if unit.fate else tuple(filter(None, _marks(unit))),
+        unit.facing if unit.is_vehicle else None,
+        holder=unit.aboard,
+        details="; ".join(filter(None, _details(table, unit))),
+        radius=table.radius(unit),
+        men=tuple(at[:2] for man, at in unit.figures() if man.state == "fit") if on_foot else (),
+    )
+
+
+def _marks(unit: Unit) -> Iterator[str]:
+    yield "active" if unit.actions else "activated" * unit.activated
+    yield LEVELS[unit.confidence] * bool(unit.confidence)
+    yield f"suppressed {unit.suppression}" * bool(unit.suppression)
+    yield "in position" * unit.in_position
+    yield f"{len(unit.untreated)} wounded" * bool(unit.untreated)
+    yield "immobilized" * unit.is_immobile
+    yield "systems out" * unit.systems_out
+
+
+def _details(table: SgTable, unit: Unit) -> Iterator[str]:
+    yield f"{unit.quality.capitalize()} (D{unit.die}), leadership {unit.leadership}, {unit.motivation} motivation"
+    yield "command unit" * unit.is_command
+    if unit.is_vehicle:
+        design = table.fittings(unit).design
+        yield f"size {design.size}, armor {design.armor}, {design.mobility}"
+        yield ", ".join(design.fit)
+        yield f"{design.ecm} ECM" * (design.ecm != "none")
+        return
+    yield f"{len(unit.fit)} fit of {len(unit.men)}, in D{unit.armor} armor"
+    yield f"{len(unit.carried)} wounded to carry" * bool(unit.carried)
+    yield unit.small_arm
+    for weapon, count in Multiset(man.weapon for man in unit.fit if man.weapon).items():
+        rounds = sum(man.rounds for man in unit.fit if man.weapon == weapon)
+        name = f"{count} × {weapon}" if count > 1 else weapon
+        yield f"{name} ({counted(rounds, 'round')})" if weapon in ("IAVR", "GMS/P") else name
+    yield "a medic" * unit.has_medic
+
+
+def _advice(table: SgTable) -> str:
+    step = table.steps[-1]
+    if isinstance(step, Starting):
+        return "The side with fewer units chooses. Go first to fire first, or second to see what the enemy does."
+    if isinstance(step, Activating):
+        return (
+            "The sides take turns to activate one unit, which takes two actions. Each unit is activated once a turn. "
+            "Only squads on foot take objectives."
+        )
+    if not isinstance(step, Acting):
+        return ""
+    unit = table.units[step.unit]
+    if unit.aboard:
+        return "Passengers move with their vehicle, and share its fate. To dismount is one action."
+    if unit.is_vehicle:
+        return (
+            'Each weapon takes an action to fire. Keep the front armor to the enemy, and infantry more than 6" away. '
+            "A vehicle faces the way that it last moved."
+        )
+    if unit.suppression:
+        return "A suppressed squad cannot move or fire. Each action may remove one marker."
+    if unit.confidence >= BROKEN:
+        return "This squad can only make for cover or retreat, and holds no objective. A command unit can rally it."
+    if unit.confidence == SHAKEN:
+        return "A Shaken squad must pass a test to advance or to leave cover. A command unit can rally it."
+    if unit.is_command:
+        return "A command unit can spend one action to give another unit two, even one that has been activated."
+    return (
+        "A weapon fires once a turn, so fire with one action, and move or go in position with the other. "
+        "Cover makes a squad both harder to hit and harder to hurt."
+    )

@@ -1,0 +1,192 @@
+"""Normal and combat moves, and what confidence allows of them (SG pp.21-24)."""
+
+from functools import partial
+from math import inf
+
+from hexspine.core.dice import Dice, Roll
+from hexspine.core.errors import ForbiddenError, Refusal
+from hexspine.core.menu import Menu, Option, do, more, not_offered
+from hexspine.stargrunt.game import apfc_fire, morale
+from hexspine.stargrunt.game.ground import GOINGS
+from hexspine.stargrunt.game.pieces import BROKEN, ROUTED, SHAKEN, Unit
+from hexspine.stargrunt.game.table import Offers, SgTable
+from hexspine.stargrunt.ladder import RUNG
+from hexspine.tabletop.moves import Goal, move_menu
+from hexspine.tabletop.points import Point
+
+RULE = "SG p.22"
+RELUCTANCE = 2
+"""The threat of a test to leave a position, or for Shaken troops to advance."""
+ROOM, ENEMY_ROOM = 2.0, 3.0
+"""How near a move may end to the center of another unit, and of an enemy squad."""
+SURRENDER_RANGE = 12
+_BASE_MOVES = {"foot": 6, "light foot": 8, "slow power armor": 6}
+_COMPASS = {"0": "up", "90": "right", "180": "down", "270": "left"}
+
+
+def base_move(unit: Unit) -> int:
+    """Inches, and the faces of its die for a combat move. To carry wounded takes a rung off."""
+    return 12 if unit.is_vehicle else _BASE_MOVES.get(unit.mobility, 12) - RUNG * bool(unit.carried)
+
+
+def allowance(unit: Unit, inches: float) -> float:
+    return inches / 2 if unit.mobility == "civilian wheels" else inches
+
+
+def farthest(table: SgTable, unit: Unit, goal: Point, inches: float) -> Point:
+    return table.ground.terrain.farthest(unit.at, goal, allowance(unit, inches), GOINGS[unit.mobility])
+
+
+def why_not_move(unit: Unit) -> Refusal | None:
+    if unit.is_immobile:
+        return Refusal("it is immobilized", "SG p.39")
+    if unit.suppression and not unit.is_vehicle:
+        return Refusal("suppressed infantry cannot move", "SG p.18")
+    if "move" in unit.tried:
+        return Refusal("it has failed its reaction test to move this turn", "SG p.21")
+    return None
+
+
+def offers(table: SgTable, unit: Unit) -> Offers:
+    refusal = why_not_move(unit)
+    if unit.confidence == ROUTED:
+        yield "move", Refusal("a Routed unit can only withdraw", "SG p.21")
+        yield "withdraw", refusal or do("Withdraw toward its own edge", _withdraw, unit)
+        return
+    inches = base_move(unit)
+    yield "move", refusal or more(f'Move up to {allowance(unit, inches):g}"', _where, unit, False)
+    yield "combat-move", refusal or more(f'Combat move: D{inches} × 2"', _where, unit, True)
+    if unit.is_vehicle:
+        yield "turn", refusal or more("Turn on the spot", _which_way, unit)
+
+
+def nearest_enemy(table: SgTable, unit: Unit) -> Unit | None:
+    return min(table.enemies(unit), key=lambda enemy: unit.at.distance(enemy.at), default=None)
+
+
+def goals(table: SgTable, unit: Unit) -> list[Goal]:
+    at, scenario = unit.at, table.scenario
+    objectives = sorted(scenario.objectives, key=lambda each: at.distance(each.at))
+    found = [(f"toward {each.name}", each.at) for each in objectives[:2]]
+    if table.ground.havens:
+        name, haven = min(table.ground.havens, key=lambda each: at.distance(each[1]) or inf)
+        found.append((f"toward cover: {name}", haven))
+    if enemy := nearest_enemy(table, unit):
+        found.append((f"toward {enemy.name}", enemy.at))
+    return [*found, ("back toward its own edge", at.moved(scenario.homeward[unit.side], 24))]
+
+
+def _where(table: SgTable, unit: Unit, is_combat: bool) -> Menu:
+    prompt = f"Where does {unit.name} {'make for? It may fall short.' if is_combat else 'move?'}"
+    inches = allowance(unit, base_move(unit) * (1 + is_combat))
+    option_for = partial(_move_option, table, unit, nearest_enemy(table, unit), is_combat)
+    going = GOINGS[unit.mobility]
+    return move_menu(
+        prompt, table.ground.terrain, unit.at, inches, going, goals(table, unit), option_for, RULE, stay(unit)
+    )
+
+
+def stay(unit: Unit) -> Option:
+    return do("Stay, and lose the action", _stay, unit)
+
+
+def _stay(table: SgTable, unit: Unit) -> None:
+    table.say(f"{table.named(unit)} stays where it is.", "order")
+
+
+def check_room(table: SgTable, unit: Unit, end: Point) -> None:
+    for side in table.of:
+        for other in side:
+            if (distance := end.distance(other.at)) < ENEMY_ROOM and other is not unit and not other.aboard:
+                if other.side != unit.side and not other.is_vehicle:
+                    reason = f'only a close assault comes within {ENEMY_ROOM:g}" of {other.name} (our reading)'
+                    raise ForbiddenError(reason, "SG p.41")
+                if distance < ROOM:
+                    raise ForbiddenError(f'{other.name} is within {ROOM:g}" of that point (our reading)', RULE)
+
+
+def tests_to_move(table: SgTable, unit: Unit, enemy: Unit | None, end: Point) -> int:
+    """The reaction tests that a move needs, given the nearest enemy. Raises ForbiddenError if it is not allowed."""
+    if unit.confidence < SHAKEN:
+        return unit.in_position
+    is_cover = table.ground.is_cover
+    gain = unit.at.distance(enemy.at) - end.distance(enemy.at) if enemy else 0
+    if unit.confidence < BROKEN:
+        return unit.in_position + (gain > 0 or (is_cover(unit.at) and not is_cover(end)))
+    if gain >= 0 and (is_cover(unit.at) or not is_cover(end)):
+        raise ForbiddenError("a Broken unit only makes for cover, or retreats from the nearest enemy", "SG p.21")
+    return unit.in_position
+
+
+def _move_option(table: SgTable, unit: Unit, enemy: Unit | None, is_combat: bool, label: str, end: Point) -> Option:
+    check_room(table, unit, end)
+    if tests := tests_to_move(table, unit, enemy, end):
+        label += (
+            f", if it passes a reaction test ({morale.chance(unit.die, unit.leadership + RELUCTANCE) ** tests:.0%})"
+        )
+    return do(label, _move, unit, end, is_combat, tests)
+
+
+def dares(table: SgTable, unit: Unit, tests: int) -> bool:
+    return all(morale.reaction_test(table, unit, RELUCTANCE, "move") for _ in range(tests))
+
+
+def _move(table: SgTable, unit: Unit, end: Point, is_combat: bool, tests: int) -> None:
+    verb = "makes a combat move for" if is_combat else "tries to move to" if tests else "moves to"
+    table.say(f"{table.named(unit)} {verb} {end.word}.", "order")
+    if not dares(table, unit, tests):
+        return
+    if is_combat:
+        inches = table.roll(combat_move, base_move(unit))
+        if not table.ground.terrain.can_reach(unit.at, end, allowance(unit, inches), GOINGS[unit.mobility]):
+            end = farthest(table, unit, end, inches)
+            table.say(f"It gets as far as {end.word}.")
+    go(table, unit, end)
+
+
+def combat_move(dice: Dice, die: int) -> int:
+    dice.prompt("it moves twice the roll, in inches")
+    inches = 2 * dice.total(Roll("Combat move", (die,)))
+    dice.tell('{}" (SG p.22)', inches)
+    return inches
+
+
+def go(table: SgTable, unit: Unit, end: Point) -> None:
+    """A vehicle ends up facing the way that it went."""
+    start = unit.at
+    if unit.is_vehicle and end != start:
+        unit.facing = float(round(start.bearing(end)) % 360)
+    table.put(unit, end)
+    apfc_fire.after_move(table, unit, start, end)
+
+
+def _withdraw(table: SgTable, unit: Unit) -> None:
+    table.say(f"{table.named(unit)} withdraws.", "order")
+    home, inches, terrain = table.scenario.homeward[unit.side], base_move(unit), table.ground.terrain
+    ends = (farthest(table, unit, unit.at.moved(home + swerve, 24), inches) for swerve in (0, -45, 45, -80, 80))
+    end = next((each for each in ends if each.distance(unit.at) > 0.5), unit.at)
+    enemy = nearest_enemy(table, unit)
+    if not terrain.holds(end.moved(home, 0.6)):
+        table.lose(unit, "fled", "rout")
+    elif end == unit.at and enemy and end.distance(enemy.at) <= SURRENDER_RANGE:
+        table.lose(unit, "surrendered", "rout")
+    else:
+        go(table, unit, end)
+
+
+def _which_way(table: SgTable, unit: Unit) -> Menu:
+    options = {word: do(f"Face {way}", _turn, unit, float(word)) for word, way in _COMPASS.items()}
+    for enemy in table.enemies(unit):
+        options[enemy.id] = do(f"Face {enemy.name}", _turn, unit, float(round(unit.at.bearing(enemy.at)) % 360))
+    return Menu("Which way does it face?", options, partial(_any_bearing, unit))
+
+
+def _any_bearing(unit: Unit, word: str) -> Option:
+    if not (word.isascii() and word.isdigit() and len(word) <= 3 and int(word) < 360):
+        raise not_offered(word)
+    return do(f"Face {word}°", _turn, unit, float(word))
+
+
+def _turn(table: SgTable, unit: Unit, facing: float) -> None:
+    table.say(f"{table.named(unit)} turns to face {facing:g}°.", "order")
+    unit.facing = facing
