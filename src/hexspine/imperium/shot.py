@@ -29,11 +29,11 @@ _CLASHES = (
     *((word, "hauling") for word in ("crewing", "waiting", "small", "fast")),
 )
 _OF_AIMED_FIRE = ("bs", "rank", "cover", "overwatch", "target", "spread", "exploding", "breeched", "moved", "modifier")
-_ARMOR = {"flak": 6, "mesh": 5, "carapace": 4, "none": None}
+ARMOR = {"flak": 6, "mesh": 5, "carapace": 4, "none": None}
 
 
 def _read_save(given: Any) -> Any:
-    return _ARMOR.get(fold(given).removesuffix("armor"), given.strip().rstrip("+")) if isinstance(given, str) else given
+    return ARMOR.get(fold(given).removesuffix("armor"), given.strip().rstrip("+")) if isinstance(given, str) else given
 
 
 class Shot(Question):

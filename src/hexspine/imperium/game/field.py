@@ -1,0 +1,143 @@
+"""The terrain in three dimensions: the floors that a model can stand on, and how much of one is hidden from another."""
+
+import math
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+import shapely
+from shapely.ops import nearest_points
+
+from hexspine.tabletop.points import Point, point
+from hexspine.tabletop.terrain import Feature, Terrain
+
+Cover = Literal["none", "partial", "full"]
+
+HEIGHTS = {"building": 3, "walkway": 3, "wall": 2, "barricade": 0.7, "crates": 1, "rubble": 0.3, "sludge": 0}
+"""Each kind of terrain, with its usual height."""
+_COSTS = {"barricade": 1, "rubble": 2, "sludge": 4}
+_FLOORS = ("building", "walkway")
+DECK = 0.2
+"""The thickness of a walkway."""
+EYE = 1.1
+LEANING = 1.0
+"""A model looks over a barricade or rubble that is this near."""
+_BODY = (0.15, 0.4, 0.65, 0.9, 1.15)
+_SHOULDER = 0.4
+"""Sight is traced to a model's middle and to this far on each side, at each of the heights of `_BODY`."""
+_KEPT = 100_000
+
+
+def going(feature: Feature) -> float:
+    return _COSTS.get(feature.kind, math.inf)
+
+
+class _Solid(NamedTuple):
+    x: float
+    y: float
+    radius: float
+    bottom: float
+    top: float
+    feature: Feature
+
+
+class Field:
+    def __init__(self, terrain: Terrain) -> None:
+        self.terrain = terrain
+        self._solids = [self._solid(feature) for feature in terrain.features]
+        levels = sorted({0.0, *(each.top for each in self._solids if each.feature.kind in _FLOORS)})
+        self.climbs = [way for foot, top in terrain.ladders for way in ((foot, top), (top, foot))]
+        """Each ladder from either end."""
+        self.floors = {level: self._floor(level) for level in levels}
+        """By height, the terrain that a model there moves through. Where there is no floor, there is an `edge`."""
+        self.corners = {level: self._corners(level) for level in levels}
+        """By height, a place to stand just off each corner of whatever has to be gone around."""
+        self.cover = lru_cache(_KEPT)(self._cover)
+        """Of a model at the second point from one at the first, or None if it is out of sight."""
+
+    def _solid(self, feature: Feature) -> _Solid:
+        """Whatever lies wholly within a building's outline stands on its roof."""
+        under = [each for each in self.terrain.features if each.kind == "building" and each.shape.covers(feature.shape)]
+        bottom = 0 if feature.kind in _FLOORS else max([each.height for each in under], default=0)
+        left, top, right, foot = feature.shape.bounds
+        height = round(bottom + feature.height, 1)
+        radius = math.hypot(right - left, foot - top) / 2 + _SHOULDER
+        bottom = height - DECK if feature.kind == "walkway" else round(bottom, 1)
+        return _Solid((left + right) / 2, (top + foot) / 2, radius, bottom, height, feature)
+
+    def _floor(self, level: float) -> Terrain:
+        width, depth = self.terrain.width, self.terrain.depth
+        features = [
+            each.feature
+            for each in self._solids
+            if each.bottom == level or (each.bottom < level + EYE and each.top > level)
+        ]
+        if level:
+            decks = [each.feature.shape for each in self._solids if each.feature.kind in _FLOORS and each.top == level]
+            drop = shapely.box(-1, -1, width + 1, depth + 1).difference(shapely.union_all(decks))
+            features += [Feature("edge", "edge", part) for part in shapely.get_parts(drop) if not part.is_empty]
+        return Terrain(width, depth, features)
+
+    def _corners(self, level: float) -> list[Point]:
+        blocks = [each.shape for each in self.floors[level].features if going(each) == math.inf]
+        outlines = shapely.simplify(shapely.buffer(blocks, 0.6, join_style="mitre"), 0.3) if blocks else []
+        found = dict.fromkeys(point(x, y, level) for x, y in shapely.get_coordinates(outlines).tolist())
+        return [each for each in found if not self.obstacle(each)]
+
+    def cost(self, start: Point, end: Point) -> float:
+        """Of a straight move on one level."""
+        return self.floors[start.z].cost(start, end, going)
+
+    def obstacle(self, where: Point) -> str:
+        """Why no model can stand there, if none can."""
+        if not self.terrain.holds(where):
+            return "off the table"
+        floor = self.floors.get(where.z)
+        for feature in floor.under(where) if floor else ():
+            if feature.kind not in ("rubble", "sludge"):
+                return "in mid-air" if feature.kind == "edge" else f"in the {feature.name.removeprefix('the ')}"
+        return "" if floor else "in mid-air"
+
+    def landing(self, where: Point, within: float) -> Point | None:
+        """Where a model would fall to, over the nearest edge, if that is near enough and has nothing along it."""
+        floor, here = self.floors[where.z], shapely.Point(where[:2])
+        edges = [nearest_points(each.shape, here)[0] for each in floor.features if each.kind == "edge"]
+        edge = min(edges, key=here.distance, default=None)
+        if edge is None or not 0 < (distance := edge.distance(here)) <= within:
+            return None
+        part = 1 + 0.6 / distance
+        beyond = point(where.x + (edge.x - where.x) * part, where.y + (edge.y - where.y) * part)
+        if any(each.feature.kind not in ("edge", "rubble", "sludge") for each in floor.crossings(where, beyond)):
+            return None
+        below = (beyond._replace(z=level) for level in reversed(self.floors) if level < where.z)
+        return next((each for each in below if not self.obstacle(each)), None)
+
+    def _cover(self, viewer: Point, target: Point) -> Cover | None:
+        x, y, eye = viewer.x, viewer.y, viewer.z + EYE
+        across, down = target.x - x, target.y - y
+        length = math.hypot(across, down) or 0.01
+        east, south = across / length, down / length
+        between = [
+            solid
+            for solid in self._solids
+            if abs((solid[0] - x) * south - (solid[1] - y) * east) < solid[2]
+            and -solid[2] < (solid[0] - x) * east + (solid[1] - y) * south < length + solid[2]
+        ]
+        if not between:
+            return "none"
+        hidden = 0
+        for aside in (0, _SHOULDER, -_SHOULDER):
+            showing = [target.z + height - eye for height in _BODY]
+            for _, _, _, bottom, top, feature in between:
+                spans = feature.spans(x, y, across + aside * south or 0.01, down - aside * east)
+                for at in range(0, len(spans), 2):
+                    near, far = max(spans[at], 1e-6), min(spans[at + 1], 1.0)
+                    if near < far and not (feature.kind in _COSTS and near * length <= LEANING < length * (1 - far)):
+                        low = min((bottom - eye) / near, (bottom - eye) / far)
+                        high = max((top - eye) / near, (top - eye) / far)
+                        showing = [height for height in showing if not low < height < high]
+                if not showing:
+                    break
+            hidden += len(_BODY) - len(showing)
+        if hidden == 3 * len(_BODY):
+            return None
+        return "none" if not hidden else "partial" if hidden <= 3 * len(_BODY) * 0.55 else "full"

@@ -1,0 +1,122 @@
+"""One straight leg of a move: where it may end, where a run halts, and who is found by it."""
+
+from collections.abc import Iterator
+
+from hexspine.core.errors import ForbiddenError
+from hexspine.imperium.game import crews
+from hexspine.imperium.game.field import going
+from hexspine.imperium.game.pieces import BASE, Model, gap
+from hexspine.imperium.game.table import ImperiumTable
+from hexspine.tabletop.moves import Goal
+from hexspine.tabletop.points import Point
+
+RULE = "Necromunda, movement"
+HALT = 8
+TOUCHING = 0.1
+"""Bases are in contact if they are this near, or overlap by no more."""
+
+
+def objection(table: ImperiumTable, model: Model, end: Point, is_charge: bool = False) -> str:
+    """Why a move cannot end there, if it cannot."""
+    x, y, z = end
+    for other in table.models.values():
+        at = other.at
+        if -2 < at.x - x < 2 and -2 < at.y - y < 2 and at.z == z and other is not model:
+            apart = at.distance(end) - BASE
+            if apart < -TOUCHING:
+                return f"{table.named(other)} is there"
+            if apart <= TOUCHING and other.side != model.side and not is_charge:
+                return f"only a charge ends in base contact with {table.named(other)}"
+    obstacle = table.field.obstacle(end)
+    return obstacle and f"no model can stand {obstacle}"
+
+
+def allowed(table: ImperiumTable, model: Model, end: Point) -> None:
+    if reason := objection(table, model, end):
+        raise ForbiddenError(reason, RULE)
+
+
+def put(table: ImperiumTable, model: Model, end: Point) -> None:
+    if end != model.at:
+        if end[:2] != model.at[:2] and "faced" not in model.marks:
+            model.facing = round(model.at.bearing(end))
+        model.at = end
+        model.marks.add("moved")
+    crews.notice(table, model)
+    for each in table.models.values():
+        if "hidden" in each.marks and (finder := finder_of(table, each)):
+            each.marks.discard("hidden")
+            table.say(f"{table.named(finder)} finds {table.named(each)}, who is no longer hidden.")
+
+
+def finder_of(table: ImperiumTable, model: Model) -> Model | None:
+    """An enemy from whom it cannot hide: one within his Initiative in inches, or who sees it in the open."""
+    for enemy in table.of[1 - model.side]:
+        is_near = gap(enemy.at, model.at) <= table.initiative(enemy)
+        if enemy.state != "down" and (is_near or table.cover(enemy, model) == "none"):
+            return enemy
+    return None
+
+
+def is_seen(table: ImperiumTable, side: int, where: Point) -> bool:
+    """Whether a model of that side would be in sight there of an enemy who is not Down."""
+    return any(enemy.state != "down" and table.field.cover(enemy.at, where) for enemy in table.of[1 - side])
+
+
+def threats(table: ImperiumTable, side: int) -> list[Model]:
+    return [each for each in table.of[1 - side] if each.state != "down" and "hidden" not in each.marks]
+
+
+def is_halted(table: ImperiumTable, enemies: list[Model], where: Point) -> bool:
+    return any(where.distance(each.at) <= HALT + BASE and table.field.cover(where, each.at) for each in enemies)
+
+
+def halt(table: ImperiumTable, model: Model, end: Point) -> Point:
+    """Where a run toward the point stops: as soon as the model sees an enemy within 8"."""
+    start = model.at
+    length, middle = start.distance(end), start.toward(end, start.distance(end) / 2)
+    near = [each for each in threats(table, model.side) if middle.distance(each.at) <= HALT + BASE + length / 2]
+    for half in range(1, int(length * 2)) if near else ():
+        if is_halted(table, near, here := start.toward(end, half / 2)):
+            return here
+    return end
+
+
+def nearest_enemy(table: ImperiumTable, model: Model) -> Model | None:
+    enemies = threats(table, model.side) or table.of[1 - model.side]
+    return min(enemies, key=lambda each: model.at.distance(each.at), default=None)
+
+
+def goals(table: ImperiumTable, model: Model) -> Iterator[Goal]:
+    """The few places that a move is most likely to be meant for."""
+    here = model.at
+    for objective in sorted(table.scenario.objectives, key=lambda each: here.distance(each.at))[:2]:
+        yield f"toward {objective.name}", objective.at
+    if weapon := min(table.heavy.values(), key=lambda each: here.distance(each.at), default=None):
+        if gap(here, weapon.at) > 1:
+            yield f"toward the {weapon.name}", weapon.at.toward(here, 1.2)
+    if enemy := nearest_enemy(table, model):
+        yield f"toward {enemy.title}", enemy.at.toward(here, 2)
+        if shelter := min(table.field.corners[here.z], key=here.distance, default=None):
+            yield "toward cover", shelter
+        yield f"away from {enemy.title}", here.moved(enemy.at.bearing(here), 20)
+
+
+def refuge(table: ImperiumTable, model: Model, inches: int) -> Point:
+    """The nearest place on its level that is out of sight, or else the farthest from the enemy. None is nearer him."""
+    here, floor, enemies = model.at, table.field.floors[model.at.z], table.of[1 - model.side]
+
+    def room(where: Point) -> float:
+        return min(where.distance(each.at) for each in enemies)
+
+    best, least = here, room(here)
+    for reach in (inches / 2, inches):
+        for bearing in range(0, 360, 45):
+            if room(goal := here.moved(bearing, reach)) < least:
+                continue
+            end = floor.farthest(here, goal, reach, going)
+            if not objection(table, model, end):
+                if not is_seen(table, model.side, end):
+                    return end
+                best = max(best, end, key=room)
+    return best

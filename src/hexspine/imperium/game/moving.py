@@ -1,0 +1,161 @@
+"""The moves that a player chooses: walking, running, crawling, climbing, turning, hiding and going on overwatch."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from hexspine.core.errors import Refusal
+from hexspine.core.menu import Menu, Option, do, more
+from hexspine.core.offers import Offers, piece_menu
+from hexspine.core.table import Decision, Table
+from hexspine.imperium.game import crews, legs, overwatch
+from hexspine.imperium.game.field import going
+from hexspine.imperium.game.legs import RULE
+from hexspine.imperium.game.pieces import Model
+from hexspine.imperium.game.table import ImperiumTable
+from hexspine.tabletop.moves import move_menu
+from hexspine.tabletop.points import Point
+from hexspine.tabletop.terrain import SLACK
+
+CRAWL = 2
+FAST = 10
+LEAST_LEG = 0.3
+_COMPASS = ("north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest")
+_DONE = {"done": do("End the movement phase", Table.leave)}
+
+
+@dataclass(frozen=True)
+class Moves(Decision):
+    stays = True
+
+    def menu(self, table: ImperiumTable) -> Menu:
+        ways = (_offers, crews.offers)
+        return piece_menu(table, table.of[self.side], ways, "Movement: choose who moves next.", _DONE, RULE)
+
+
+def left(table: ImperiumTable, model: Model, verb: str) -> float:
+    """The inches in which it may still walk, run or crawl. A move is over once another model has begun one."""
+    if model.spent and table.mover != model.id:
+        return 0
+    whole = CRAWL if verb == "crawl" else table.profile(model).move * (1 + (verb == "run"))
+    return inches if (inches := round(whole - model.spent, 1)) >= LEAST_LEG else 0
+
+
+def may_run(table: ImperiumTable, model: Model) -> bool:
+    return not legs.is_halted(table, legs.threats(table, model.side), model.at)
+
+
+def _offers(table: ImperiumTable, model: Model) -> Offers:
+    marks = model.marks
+    if model.engaged:
+        yield Refusal("it is in hand-to-hand", RULE)
+    elif model.state == "down":
+        if inches := left(table, model, "crawl"):
+            yield "crawl", more(f'Crawl up to {inches:g}"', _where_to, model, "crawl")
+    elif not model.is_able:
+        yield Refusal("it is broken" if model.is_broken else "it is pinned, and misses this turn", RULE)
+    elif "overwatch" not in marks and "charged" not in marks:
+        if inches := left(table, model, "walk"):
+            yield "walk", more(f'Walk up to {inches:g}"', _where_to, model, "walk")
+        if "faced" not in marks:
+            yield "face", more("Face a way of your own, and not the nearest enemy", _which_way, model)
+        if (inches := left(table, model, "run")) and may_run(table, model):
+            yield "run", more(f'Run up to {inches:g}", and do not shoot', _where_to, model, "run")
+        yield from _climbs(table, model)
+        if not marks & {"hidden", "ran"} and not legs.finder_of(table, model):
+            yield "hide", do("Hide: it cannot be shot at until it shoots or is found", _hide, model)
+        if not model.spent and "moved" not in marks and model.weapons and not _is_crew(table, model):
+            yield "overwatch", do("Go on overwatch: give up this turn to shoot as the enemy moves", _watch, model)
+
+
+def _is_crew(table: ImperiumTable, model: Model) -> bool:
+    return any(model.id in (each.sergeant, each.corporal) for each in table.heavy.values())
+
+
+def _where_to(table: ImperiumTable, model: Model, verb: str) -> Menu:
+    return move_menu(
+        f"Where does {model.title} {verb} to?",
+        table.field.floors[model.at.z],
+        model.at,
+        left(table, model, verb),
+        going,
+        legs.goals(table, model),
+        partial(_leg, table, model, verb),
+        RULE,
+        do("Stay here", _stop, model),
+    )
+
+
+def _leg(table: ImperiumTable, model: Model, verb: str, label: str, end: Point) -> Option:
+    if verb == "run" and (stop := legs.halt(table, model, end)) != end:
+        end, label = stop, f'{label}, but halting at {stop.word}, within {legs.HALT}" of an enemy'
+    legs.allowed(table, model, end)
+    return do(label, _go, model, (end,), None)
+
+
+def _climbs(table: ImperiumTable, model: Model) -> Offers:
+    """A ladder is climbed whole, with the walk to it, at a run if need be."""
+    here, run = model.at, left(table, model, "run")
+    for start, end in table.field.climbs if run else ():
+        height = abs(end.z - start.z)
+        if start.z != here.z or here.distance(start) + height > run + SLACK:
+            continue
+        cost = table.field.cost(here, start) + height
+        is_run = cost > left(table, model, "walk") + SLACK
+        if cost > run + SLACK or legs.objection(table, model, end):
+            continue
+        if is_run and (legs.halt(table, model, start) != start or not may_run(table, model)):
+            continue
+        label = f'Climb {"up" if end.z > start.z else "down"} to {end.word}: {cost:.1f}"{", at a run" * is_run}'
+        yield f"climb {end.word}", do(label, _go, model, (start, end), cost, at=end.word)
+
+
+def _go(table: ImperiumTable, model: Model, path: tuple[Point, ...], cost: float | None) -> None:
+    end, is_climb = path[-1], cost is not None
+    cost = table.field.cost(model.at, end) if cost is None else cost
+    table.mover, model.spent = model.id, round(model.spent + max(cost, LEAST_LEG), 2)
+    if model.spent > table.profile(model).move + SLACK + 0.05 and model.state != "down":
+        model.marks = model.marks - {"hidden"} | {"ran"}
+    if model.spent >= FAST:
+        model.marks.add("fast")
+    verb = "climbs" if is_climb else "crawls" if model.state == "down" else "runs" if "ran" in model.marks else "walks"
+    table.say(f"{table.named(model)} {verb} to {end.word}.", "order")
+    overwatch.travel(table, model, path)
+
+
+def _stop(table: ImperiumTable, model: Model) -> None:
+    table.mover, model.spent = "", model.spent or LEAST_LEG
+
+
+def _which_way(table: ImperiumTable, model: Model) -> Menu:
+    options = {way: do(way.capitalize(), _face, model, way) for way in _COMPASS}
+    return Menu(f"Which way does {model.title} face? North is the top of the table.", options)
+
+
+def _face(table: ImperiumTable, model: Model, way: str) -> None:
+    model.facing = 45 * _COMPASS.index(way)
+    model.marks.add("faced")
+    table.say(f"{table.named(model)} faces {way}.", "order")
+    crews.notice(table, model)
+
+
+def _hide(table: ImperiumTable, model: Model) -> None:
+    _stop(table, model)
+    model.marks.add("hidden")
+    table.say(f"{table.named(model)} hides.", "order")
+
+
+def _watch(table: ImperiumTable, model: Model) -> None:
+    _stop(table, model)
+    model.marks.add("overwatch")
+    table.say(f"{table.named(model)} goes on overwatch.", "order")
+
+
+def turn_to_the_enemy(table: ImperiumTable) -> None:
+    """Each model that was given no facing turns to the nearest enemy in its sight, or else to the nearest of all."""
+    enemies = legs.threats(table, table.side) or table.of[1 - table.side]
+    for model in table.of[table.side] if enemies else ():
+        if model.is_able and "faced" not in model.marks:
+            here = model.at
+            near = sorted([each.at for each in enemies if not each.engaged] or [enemies[0].at], key=here.distance)
+            model.facing = round(here.bearing(next((each for each in near if table.field.cover(here, each)), near[0])))
+            crews.notice(table, model)

@@ -1,0 +1,69 @@
+"""The pieces of a game of New Imperium: single models, and the heavy weapons that need a crew."""
+
+from dataclasses import dataclass, field
+from typing import Annotated, Literal
+
+from pydantic import PlainSerializer
+
+from hexspine.imperium.crew import Post
+from hexspine.tabletop.points import Point
+
+BASE = 1.0
+"""The width of a base. Distances between pieces are measured from edge to edge."""
+
+Mark = Literal["moved", "ran", "fast", "charged", "obstacle", "shot", "faced", "hidden", "overwatch", "held", "broke"]
+"""What a model did, kept until its side's next turn begins, but for `hidden`, which stays until it is found.
+
+`held`: it was pinned as its turn began, and stands up at the end. `obstacle`: it charged over one.
+"""
+Marks = Annotated[set[Mark], PlainSerializer(sorted)]
+
+
+@dataclass(eq=False, slots=True)
+class Model:
+    id: str
+    side: int
+    title: str
+    """Such as `Sergeant Orlo`."""
+    rank: str
+    """The name of its profile."""
+    at: Point
+    facing: float
+    weapons: tuple[str, ...]
+    wounds: int
+    """Those that it has left."""
+    save: int | None = None
+    is_slowed: bool = False
+    """Carapace armor halves its Initiative."""
+    flesh_wounds: int = 0
+    state: Literal["standing", "pinned", "down"] = "standing"
+    is_broken: bool = False
+    engaged: list[str] = field(default_factory=list)
+    """The enemies in base contact."""
+    out_of_ammo: list[str] = field(default_factory=list)
+    spent: float = 0
+    """The inches of its move that it has used this turn."""
+    marks: Marks = field(default_factory=set)
+
+    @property
+    def is_able(self) -> bool:
+        return self.state == "standing" and not (self.is_broken or self.engaged)
+
+
+@dataclass(eq=False, slots=True)
+class HeavyWeapon:
+    id: str
+    side: int
+    """Its owner, until it is captured."""
+    name: str
+    at: Point
+    facing: float
+    sergeant: str = ""
+    corporal: str = ""
+    """The models in the two places, which for any reading of the ranks are named by those places."""
+    post: Post = field(default_factory=Post)
+
+
+def gap(one: Point, other: Point) -> float:
+    """Between the bases of two pieces."""
+    return max(0.0, one.distance(other) - BASE)

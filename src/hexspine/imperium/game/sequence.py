@@ -1,0 +1,128 @@
+"""A side's turn, from its bottle test to its recovery, and the end of the game."""
+
+from dataclasses import dataclass
+
+from hexspine.core.menu import Menu, do
+from hexspine.core.offers import piece_menu
+from hexspine.core.table import Decision, Step, Table
+from hexspine.imperium.game import crews, falling, fighting, injuries, moving, nerve, shooting
+from hexspine.imperium.game.charging import Charges
+from hexspine.imperium.game.pieces import Model, gap
+from hexspine.imperium.game.table import ImperiumTable
+from hexspine.imperium.game.victory import score
+
+PHASES = ("movement", "shooting", "hand-to-hand", "recovery")
+HELP_WITHIN = 2
+_DONE = {"done": do("End the shooting phase", Table.leave)}
+
+
+@dataclass(frozen=True)
+class Turn(Step):
+    def run(self, table: ImperiumTable) -> None:
+        side, scenario = table.side, table.scenario
+        table.phase, table.mover = "movement", ""
+        table.say(f"Turn {table.turn} of {scenario.turns}: {scenario.sides[side]}", "heading")
+        for model in table.of[side]:
+            model.spent = 0
+            model.marks &= {"hidden"}
+        if all(each.state == "down" for each in table.of[side]):
+            table.finish(1 - side, f"{scenario.sides[side]} has nobody left standing")
+            return
+        table.then(Escapes(), Charges(side), Flights(), moving.Moves(side), *map(Phase, PHASES[1:]), EndOfTurn())
+        point = nerve.bottle_point(table, side)
+        if point is not None and nerve.lost(table, side) >= point:
+            table.then(nerve.BottleTest(side))
+
+
+@dataclass(frozen=True)
+class Escapes(Step):
+    """A pinned model tests to get up at once if it is a Lieutenant, or has a steady friend near it."""
+
+    def run(self, table: ImperiumTable) -> None:
+        own = table.of[table.side]
+        steady = [each for each in own if each.state != "down" and not each.is_broken and each.rank != "recruit"]
+        for model in own:
+            if model.state != "pinned":
+                continue
+            is_helped = any(each is not model and gap(each.at, model.at) <= HELP_WITHIN for each in steady)
+            test = (f"{table.named(model)} tries to escape pinning", table.initiative(model), "it gets up", "pinned")
+            if (is_helped or model.rank == nerve.LEADER) and table.roll(falling.initiative_test, *test):
+                _stand(table, model)
+            else:
+                model.marks.add("held")
+
+
+def _stand(table: ImperiumTable, model: Model) -> None:
+    model.state = "standing"
+    model.marks.discard("held")
+    crews.notice(table, model)
+
+
+@dataclass(frozen=True)
+class Flights(Step):
+    def run(self, table: ImperiumTable) -> None:
+        for model in table.of[table.side]:
+            if model.is_broken and model.state == "standing" and not model.engaged and "broke" not in model.marks:
+                nerve.flee(table, model)
+
+
+@dataclass(frozen=True)
+class Phase(Step):
+    name: str
+
+    def run(self, table: ImperiumTable) -> None:
+        if self.name == "shooting":
+            moving.turn_to_the_enemy(table)
+        table.phase, table.mover = self.name, ""
+        if self.name == "shooting":
+            table.then(Shooting(table.side))
+        elif self.name == "hand-to-hand":
+            fighting.phase(table)
+        else:
+            table.then(
+                *(Recovery(each.id) for each in table.of[table.side] if each.state != "standing" or each.is_broken)
+            )
+
+
+@dataclass(frozen=True)
+class Shooting(Decision):
+    stays = True
+
+    def menu(self, table: ImperiumTable) -> Menu:
+        ways, prompt = (shooting.offers, crews.offers), "Shooting: choose who shoots next."
+        return piece_menu(table, table.of[self.side], ways, prompt, _DONE, "Necromunda, shooting")
+
+
+@dataclass(frozen=True)
+class Recovery(Step):
+    model: str
+
+    def run(self, table: ImperiumTable) -> None:
+        model = table.models.get(self.model)
+        if model is None:
+            return
+        if model.state == "down":
+            injuries.roll(table, model)
+            return
+        if model.state == "pinned" and "held" in model.marks:
+            table.say(f"{table.named(model)} gets up.")
+            _stand(table, model)
+        if model.is_broken:
+            nerve.recover(table, model)
+            crews.notice(table, model)
+
+
+@dataclass(frozen=True)
+class EndOfTurn(Step):
+    def run(self, table: ImperiumTable) -> None:
+        scenario = table.scenario
+        able = [(each.side, each.at) for each in table.models.values() if each.state != "down" and not each.is_broken]
+        scenario.take_control(table, table.control, able)
+        if table.side != scenario.first and table.turn == scenario.turns:
+            ours, theirs = score(table, 0), score(table, 1)
+            winner = scenario.ties if ours == theirs else int(theirs > ours)
+            table.finish(winner, f"the last turn is over, at {max(ours, theirs)} points to {min(ours, theirs)}")
+            return
+        table.turn += table.side != scenario.first
+        table.side = 1 - table.side
+        table.then(Turn())

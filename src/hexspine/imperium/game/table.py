@@ -1,0 +1,75 @@
+"""The position of a game of New Imperium."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Self
+
+from hexspine.core.scene import Scene
+from hexspine.core.table import Loss, Table
+from hexspine.imperium.book import Book, Profile
+from hexspine.imperium.game.field import Cover, Field
+from hexspine.imperium.game.pieces import HeavyWeapon, Model
+
+if TYPE_CHECKING:
+    from hexspine.imperium.game.scenario import ImperiumScenario
+
+
+@dataclass(eq=False)
+class ImperiumTable(Table):
+    turn: int = 1
+    side: int = 0
+    """Whose turn it is."""
+    phase: str = "movement"
+    models: dict[str, Model] = field(default_factory=dict)
+    """All but those that are out of action."""
+    heavy: dict[str, HeavyWeapon] = field(default_factory=dict)
+    mover: str = ""
+    """The model that may go on with its move."""
+    control: list[int | None] = field(default_factory=list)
+
+    def attach(self, scenario: Any) -> Self:
+        super().attach(scenario)
+        self.scenario: ImperiumScenario
+        self.field: Field = scenario.field
+        self.book: Book = scenario.rules.book
+        self.of = tuple([model for model in self.models.values() if model.side == side] for side in (0, 1))
+        return self
+
+    def profile(self, model: Model) -> Profile:
+        """As it is printed, before flesh wounds and armor."""
+        return self.book.figures.profiles[model.rank]
+
+    def initiative(self, model: Model) -> int:
+        printed = self.profile(model).initiative
+        return (printed + 1) // 2 if model.is_slowed else printed
+
+    def named(self, model: Model) -> str:
+        return f"{self.scenario.sides[model.side]} {model.title}"
+
+    def cover(self, viewer: Model, target: Model) -> Cover | None:
+        """None if the terrain hides all of the target. Facing and hiding are not looked at."""
+        return self.field.cover(viewer.at, target.at)
+
+    def engage(self, one: Model, other: Model) -> None:
+        """Being engaged cancels pinning."""
+        for model, enemy in ((one, other), (other, one)):
+            model.engaged.append(enemy.id)
+            model.marks -= {"hidden", "overwatch"}
+            if model.state == "pinned":
+                model.state = "standing"
+
+    def disengage(self, model: Model) -> None:
+        for enemy in model.engaged:
+            self.models[enemy].engaged.remove(model.id)
+        model.engaged = []
+
+    def remove(self, model: Model, cause: str) -> None:
+        """It is out of action."""
+        self.disengage(model)
+        del self.models[model.id]
+        self.of[model.side].remove(model)
+        self.losses.append(Loss(model.side, model.title, cause))
+
+    def scene(self, side: int | None) -> Scene:
+        from hexspine.imperium.game.drawing import scene_of
+
+        return scene_of(self)
