@@ -20,4 +20,5 @@ GAME = Game(
     rule_sets={"standard": None},
     scenario="hexspine.asl.game.scenario_file:read_scenario",
     scenarios=Path(__file__).with_name("game") / "scenarios",
+    bot="hexspine.asl.bot:choose",
 )

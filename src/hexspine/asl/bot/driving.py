@@ -1,0 +1,209 @@
+"""Orders for vehicles: where to go, and which way to face."""
+
+from collections.abc import Container
+from heapq import heappop, heappush
+from typing import NamedTuple
+
+from hexspine.asl.bot import odds
+from hexspine.asl.bot.choosing import Choice, Options, under
+from hexspine.asl.bot.ground import FAR, Ground, distances, post_of, turns_left
+from hexspine.asl.game import aiming, going, towing
+from hexspine.asl.game.expenditures import STUCK, is_under_way
+from hexspine.asl.game.pieces import Piece
+from hexspine.asl.game.table import AslTable
+from hexspine.asl.map.position import COMPASS
+
+_STANDS_OFF = 5
+"""The MP from an objective at which a vehicle is near enough."""
+
+
+class Route(NamedTuple):
+    value: float
+    first: tuple[str, ...]
+    """The words of its first order, or none for staying."""
+    end: str
+
+
+class Driver:
+    def __init__(self, ground: Ground, vehicle: Piece) -> None:
+        self.ground, self.table, self.vehicle = ground, ground.table, vehicle
+        table, terms, side = ground.table, ground.table.scenario.victory, vehicle.side
+        self.must_exit = bool(terms.exits) and terms.side == side
+        self._post, self._turns = post_of(table, [vehicle]), turns_left(table, side)
+        self._is_armed = bool(table.scenario.gun(vehicle))
+        self._is_towing = bool(towing.in_tow(table, vehicle))
+        held = list(zip(terms.objectives, table.control, strict=True))
+        wanted = [each for each, holder in held if holder != side] or terms.objectives
+        self._objectives = [place for each in wanted for place in each.hexes]
+        enemies = [each for each in table.of[1 - side] if each.is_unbroken and odds.worth(table, each)]
+        self._enemies = [each.place for each in enemies]
+        goal = terms.exits if self.must_exit else self._objectives or self._enemies[:1] or [vehicle.place]
+        around = [] if self.must_exit else [near for place in goal for near in table.field.neighbors[place] if near]
+        self._far = distances(table, [*goal, *around], vehicle)
+        self._hunters = [(each, reach) for each in enemies if (reach := self._reach_of(each))]
+        self._values: dict[tuple[str, int], float] = {}
+
+    def _reach_of(self, enemy: Piece) -> int:
+        """How far off it could kill the vehicle."""
+        table = self.table
+        if enemy.kind == "vehicle":
+            return 30 * bool(table.scenario.gun(enemy))
+        if not table.scenario.vehicle(self.vehicle).is_armored:
+            return 10
+        guns = [gun for held in table.held_by(enemy) if (gun := table.scenario.gun(held)) and gun.kind != "MTR"]
+        if guns:
+            return 4 if guns[0].is_light_anti_tank else 30
+        return 2 * (enemy.kind == "unknown" or bool(enemy.half_squads))
+
+    def threat(self, place: str, facing: int) -> float:
+        """Roughly the chance of being knocked out there in a turn."""
+        field, total = self.table.field, 0.0
+        for enemy, reach in self._hunters:
+            distance = field.ranges[place][enemy.place]
+            if distance <= reach and enemy.place in field.sees[place]:
+                flank = 1 if enemy.place in field.arc(place, facing) else 1.6
+                total += flank * (0.2 if reach > 4 else 0.25 / max(1, distance))
+        return min(total, 0.9)
+
+    def _view(self, place: str) -> float:
+        """What it could fire at from there."""
+        sees = self.table.field.sees[place]
+        if self._is_towing:
+            lanes = [*self._enemies, *self._objectives]
+            return 0.5 * sum(each in sees for each in lanes) / max(1, len(lanes))
+        hunts = any(each.kind == "vehicle" and each.place in sees for each, _ in self._hunters)
+        return max(self.ground.prospect(self._post, place) * 2, 0.45 * hunts) * self._is_armed
+
+    def at(self, place: str, facing: int) -> float:
+        if (place, facing) not in self._values:
+            table, far, field = self.table, self._far[place], self.table.field
+            value = -odds.worth(table, self.vehicle) * (1 + 2 * self._is_towing) * 0.6 * self.threat(place, facing)
+            if self.must_exit:
+                value -= 0.12 * far + 3 * (far + 2 > 0.8 * self._turns * going.allotment(table, self.vehicle))
+            elif self._is_armed or self._is_towing:
+                value += self._view(place) - 0.02 * max(0, far - _STANDS_OFF)
+            if nearest := min(self._enemies, key=field.ranges[place].__getitem__, default=""):
+                value += 0.06 * (nearest in field.arc(place, facing))
+            friends = [each for each in table.stack(place, self.vehicle.side) if each.kind == "vehicle"]
+            self._values[place, facing] = value - 0.3 * any(each is not self.vehicle for each in friends)
+        return self._values[place, facing]
+
+    def staying(self) -> Route:
+        return Route(self.at(self.vehicle.place, self.vehicle.facing), (), self.vehicle.place)
+
+    def best(self) -> Route:
+        """Over every hex and facing within reach, with a MP kept for stopping unless it must exit."""
+        table, vehicle, best = self.table, self.vehicle, self.staying()
+        if not vehicle.marks.isdisjoint(STUCK):
+            return best
+        points = going.left(table, vehicle) - (not is_under_way(vehicle)) - (not self.must_exit)
+        seen: set[tuple[str, int]] = set()
+        ways: dict[str, list[tuple[int, str, float]]] = {}
+        edge: list[tuple[float, float, str, int, tuple[str, ...]]] = [(0, 0, vehicle.place, vehicle.facing, ())]
+        while edge:
+            spent, risk, place, facing, first = heappop(edge)
+            if (place, facing) in seen:
+                continue
+            seen.add((place, facing))
+            if first:
+                leaves = self.must_exit and not self._far[place] and spent + 2 <= points
+                value = (1 if leaves else self.at(place, facing)) - risk - 0.002 * spent - 0.03 * (not vehicle.spent)
+                best = max(best, Route(value, first, place))
+            if place not in ways:
+                ways[place] = self._ways(place)
+            for side, end, cost in ways[place]:
+                if (side - facing) % 6 in (0, 1) and spent + cost <= points and (end, facing) not in seen:
+                    more = 0.3 * self.threat(end, facing) if self._hunters else 0
+                    step = first if first and not (first[0] == "turn" and place == vehicle.place) else (end,)
+                    heappush(edge, (spent + cost, risk + more, end, facing, step))
+            if spent + 1 <= points and not going.is_cramped(table, place):
+                for turned in ((facing + 1) % 6, (facing - 1) % 6):
+                    step = first if place != vehicle.place else ("turn", COMPASS[turned])
+                    heappush(edge, (spent + 1, risk, place, turned, step))
+        return best
+
+    def _ways(self, place: str) -> list[tuple[int, str, float]]:
+        """It keeps out of the enemy's hexes, known mines, and whatever could bog it."""
+        table, entries = self.table, going.entries(self.table, self.vehicle, place)
+        ways = []
+        for side, end in enumerate(table.field.neighbors[place]):
+            entry = entries.get(end)
+            is_barred = end in table.stacks[1 - self.vehicle.side] or self.ground.works.get(end, "").endswith("mines")
+            if isinstance(entry, going.Entry) and not is_barred:
+                ways.append((side, end, FAR if entry.bog or entry.takes_all else entry.cost))
+        return ways
+
+    def order(self, options: Options) -> Choice | None:
+        if "exit" in options:
+            return ("exit",), "it scores by leaving the map"
+        if "free" in options:
+            return ("free",), "it is of little use while bogged"
+        route = self.best()
+        if route.first and route.first[-1] in under(self.table, options, *route.first[:-1]):
+            aim = "on its way to the exit" if self.must_exit else "for a better position"
+            return route.first, "it turns its front to the enemy" if route.first[
+                0
+            ] == "turn" else f"making for {route.end}, {aim}"
+        if "unhook" in options:
+            facing = _toward(self.table, self.vehicle)
+            return (
+                "unhook",
+                COMPASS[self.vehicle.facing if facing is None else facing],
+            ), "the Gun has a field of fire here"
+        if self._is_towing and "stop" in options:
+            return ("stop",), "it stops to unhook its Gun"
+        if self.must_exit and "motion" in options:
+            return ("motion",), "a vehicle in Motion is harder to hit"
+        return None
+
+
+def _toward(table: AslTable, piece: Piece) -> int | None:
+    """The facing that covers most of the enemy, with the near and the seen counting for more."""
+    field, place = table.field, piece.place
+    enemies = [each for each in table.of[1 - piece.side] if each.is_unbroken and each.place != place]
+    weights = {
+        each: odds.worth(table, each) * (1 + (each.place in field.sees[place])) / field.ranges[place][each.place]
+        for each in enemies
+    }
+    covered = [sum(weight for each, weight in weights.items() if each.place in field.arc(place, at)) for at in range(6)]
+    return covered.index(max(covered)) if any(covered) else None
+
+
+def traverse(table: AslTable, side: int) -> Choice | None:
+    """A Gun with no shot, and nothing to hide, turns toward the enemy."""
+    options = table.menu().options
+    for piece in table.of[side]:
+        gun = table.scenario.gun(piece) if piece.kind == "gun" and not piece.is_secret else None
+        facing = _toward(table, piece) if gun and piece.id in options and not piece.acquired else None
+        if gun and facing not in (None, aiming.facing_of(piece, gun)) and "turn" in under(table, options, piece.id):
+            assert facing is not None
+            return (piece.id, "turn", COMPASS[facing]), "it turns toward the enemy"
+    return None
+
+
+def gains(table: AslTable, side: int, free: Container[str]) -> dict[str, float]:
+    """What each vehicle would gain by moving."""
+    ground = Ground(table, side)
+    drivers = [Driver(ground, each) for each in table.of[side] if each.kind == "vehicle" and each.id in free]
+    return {each.vehicle.id: each.best().value - each.staying().value for each in drivers}
+
+
+def next_to_move(table: AslTable, side: int) -> Choice | None:
+    options = table.menu().options
+    vehicles = [each for each in table.of[side] if each.kind == "vehicle" and each.id in options]
+    if exits := table.scenario.victory.exits:
+        vehicles.sort(key=lambda each: distances(table, exits)[each.place])
+    for vehicle in vehicles:
+        ways = under(table, options, vehicle.id, "move")
+        if choice := Driver(Ground(table, side), vehicle).order(ways):
+            return (vehicle.id, "move", *choice[0]), choice[1]
+        if "stand" in ways:
+            return (vehicle.id, "move", "stand"), "it is best placed where it is"
+    return None
+
+
+def next_step(table: AslTable, side: int) -> Choice | None:
+    vehicle = table.pieces.get(table.steps[-1].vehicle)
+    if vehicle is None or len(table.menu().options) < 2:
+        return None
+    return Driver(Ground(table, side), vehicle).order(table.menu().options)

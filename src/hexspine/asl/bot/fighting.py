@@ -1,0 +1,67 @@
+"""Close combat: whether to go in, and whom to attack."""
+
+from collections.abc import Iterator, Sequence
+
+from hexspine.asl.bot import odds
+from hexspine.asl.bot.choosing import Choice, under
+from hexspine.asl.game import bouts
+from hexspine.asl.game.pieces import Bout, Piece
+from hexspine.asl.game.table import AslTable
+from hexspine.core.answering import odds_of
+from hexspine.core.menu import Order
+
+_KILLS = ((6, 0.85), (4, 0.72), (3, 0.65), (2, 0.5), (1.5, 0.35), (1, 0.22), (0.5, 0.12), (0, 0.05))
+"""By the odds of a close combat that is only foreseen: about what share of the enemy it kills."""
+_GAINS = {"eliminated": 1, "reduced": 0.4, "destroyed": 1, "burning": 1, "immobilized": 0.35}
+
+
+def _firepower(table: AslTable, pieces: Sequence[Piece]) -> float:
+    total = 0.0
+    for piece in pieces:
+        if piece.kind == "infantry":
+            total += (table.counter(piece).firepower if piece.half_squads else 1) * (1 if piece.is_unbroken else 0.5)
+        total += 4 * (piece.kind == "unknown") + 12 * (piece.kind == "vehicle" and odds.worth(table, piece) > 1)
+    return max(total, 0.5)
+
+
+def prospects(table: AslTable, units: Sequence[Piece], place: str) -> tuple[float, float]:
+    """The chance of winning a close combat there, and what it would gain."""
+    side = units[0].side
+    ours = [*units, *(each for each in table.stack(place, side) if each not in units and each.kind == "infantry")]
+    theirs = table.stack(place, 1 - side)
+    ratio = _firepower(table, ours) / _firepower(table, theirs)
+    wins, loses = (next(kills for least, kills in _KILLS if each >= least) for each in (ratio, 1 / ratio))
+    loses *= any(each.is_unbroken and odds.worth(table, each) for each in theirs)
+    at_stake = sum(odds.worth(table, each) * (1 if each.is_unbroken else 0.5) for each in theirs)
+    return wins, wins * at_stake - (loses + 0.05) * sum(odds.worth(table, each) for each in units)
+
+
+def _bouts(table: AslTable) -> Iterator[tuple[Order, Bout]]:
+    """Everyone against everyone or against one target, and each unit alone against one."""
+    options = table.menu().options
+    if "all" in options:
+        yield ("all",), options["all"].args[0]
+    own = [word for word in options if word in table.pieces]
+    for word in own:
+        for target, option in under(table, options, word).items():
+            if option.is_final:
+                yield (word, target), option.args[0]
+            elif target not in own:
+                order = [word, target]
+                order += [other for other in under(table, options, *order) if other in own]
+                yield (*order, "attack"), under(table, options, *order)["attack"].args[0]
+
+
+def declare(table: AslTable, side: int) -> Choice | None:
+    best: tuple[float, Choice | None] = (0, None)
+    assert table.combat
+    for order, bout in _bouts(table):
+        _, targets, ruling = bouts.plan(table, table.combat, bout)
+        trial = ruling.trials[0]
+        ends = odds_of(trial.facts[0], table.scenario.rules.solver.solve(trial.rule, trial.args).chances)
+        gain = sum(_GAINS.get(end, 0) * float(chance) for end, chance in ends.items())
+        gain *= sum(odds.worth(table, each) for each in targets)
+        if gain > best[0]:
+            chance = sum(float(chance) for end, chance in ends.items() if end in _GAINS)
+            best = gain, (order, f"{chance:.0%} to harm the {', '.join(each.title for each in targets)}")
+    return best[1]

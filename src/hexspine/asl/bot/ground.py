@@ -1,0 +1,159 @@
+"""The lie of the land: how far each hex is from a goal, and what fire can be given and taken there."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from heapq import heappop, heappush
+from typing import NamedTuple
+
+from hexspine.asl.bot import odds
+from hexspine.asl.fire.firers import MACHINE_GUNS
+from hexspine.asl.game import armament, footing, going, targeting, vehicle_mgs
+from hexspine.asl.game.pieces import Piece
+from hexspine.asl.game.table import AslTable
+
+FAR = 99.0
+_GUN_RANGE = 20
+
+
+class Post(NamedTuple):
+    """The fire that can come from one hex."""
+
+    place: str
+    firepower: float
+    range: int
+    leadership: int
+    ready: float
+    """The share of it that is left for Defensive Fire."""
+    worth: float
+    """Of its infantry, as a target."""
+
+
+def turns_left(table: AslTable, side: int) -> int:
+    """The side's own Player Turns after this one."""
+    scenario = table.scenario
+    last = int(scenario.turns + 0.5 * (side == scenario.first))
+    return last - table.turn + (side != scenario.first and table.attacker != side)
+
+
+def distances(table: AslTable, goal: Sequence[str], vehicle: Piece | None = None) -> Mapping[str, float]:
+    """The MF, or a vehicle's MP, from each hex to the nearest of the goal's."""
+
+    def cost(start: str, end: str) -> float:
+        if vehicle is None:
+            crossing = footing.bare_crossings(table, start).get(end)
+            return crossing.cost if crossing else FAR
+        entry = going.by_terrain(table, vehicle, start)[end]
+        return entry.cost + 8 * bool(entry.bog) if isinstance(entry, going.Entry) else FAR
+
+    kept = table.scenario.kept.setdefault("distances", {})
+    key = (tuple(goal), vehicle and (vehicle.name, "CE" in vehicle.marks))
+    if key not in kept:
+        kept[key] = _spread(table.field.neighbors, goal, cost)
+    found: Mapping[str, float] = kept[key]
+    return found
+
+
+def _spread(
+    near: Mapping[str, Sequence[str]], goal: Iterable[str], cost: Callable[[str, str], float]
+) -> dict[str, float]:
+    found: dict[str, float] = {}
+    edge = sorted((0.0, place) for place in goal)
+    while edge:
+        far, place = heappop(edge)
+        if place not in found:
+            found[place] = far
+            for start in near[place]:
+                if start and start not in found:
+                    heappush(edge, (far + cost(start, place), start))
+    return found
+
+
+def post_of(table: AslTable, units: Iterable[Piece]) -> Post | None:
+    """Of some pieces in one hex."""
+    place, firepower, ready, reach, leadership, worth = "", 0.0, 0.0, 0.0, 0, 0.0
+    for unit in units:
+        worth += odds.worth(table, unit) * (unit.kind != "vehicle") * (1 if unit.is_unbroken else 0.3)
+        if not unit.is_unbroken or "melee" in unit.marks:
+            continue
+        if unit.size == "leader":
+            leadership = min(leadership, table.counter(unit).leadership)
+        for piece, factors, carries in _sources(table, unit):
+            marks = piece.marks
+            place, firepower, reach = unit.place, firepower + factors, reach + factors * carries
+            ready += factors * (0.15 if "final-fire" in marks else 0.4 if "first-fire" in marks else 1)
+    return Post(place, firepower, round(reach / firepower), leadership, ready / firepower, worth) if firepower else None
+
+
+def _sources(table: AslTable, unit: Piece) -> Iterable[tuple[Piece, float, int]]:
+    if unit.kind == "unknown":
+        yield unit, 4, 5
+    elif unit.kind == "vehicle" and table.scenario.gun(unit) and "abandoned" not in unit.marks:
+        yield unit, 4 + sum(factors for _, factors in vehicle_mgs.working(table, unit)) / 2, 10
+    elif unit.kind == "infantry":
+        counter, share = table.counter(unit), 0.5 if unit.status == "pinned" else 1
+        yield unit, share * counter.firepower * (unit.size != "leader"), counter.range
+        for held in table.held_by(unit):
+            if "malfunctioned" in held.marks:
+                continue
+            if held.name in MACHINE_GUNS:
+                printed = armament.printed(table, held)
+                yield held, share * printed.firepower, printed.range
+            elif held.name == "FT":
+                yield held, 12, 1
+            elif (gun := table.scenario.gun(held)) and not gun.is_light_anti_tank:
+                yield held, 4 if held.kind == "gun" else 2, _GUN_RANGE
+
+
+class Ground:
+    """As one side sees it now."""
+
+    def __init__(self, table: AslTable, side: int) -> None:
+        self.table, self.side = table, side
+        self.posts = [post for stack in table.stacks[1 - side].values() if (post := post_of(table, stack))]
+        self._breaks: dict[tuple[float, int], float] = table.scenario.kept.setdefault("breaks", {})
+        self._dangers: dict[tuple[str, str], float] = {}
+        self.works = {
+            piece.place: piece.name for pieces in table.of for piece in pieces if piece.kind == "fortification"
+        }
+
+    def cover(self, place: str) -> int:
+        tem = self.table.charts.ground[targeting.terrain_of(self.table, place)].tem
+        return max(tem, targeting.FOXHOLE_TEM * (self.works.get(place) == "foxhole"))
+
+    def effect(self, post: Post, start: str, place: str, drm: int, share: float = 1) -> float:
+        """Roughly the chance that a post's fire from `start` breaks a squad."""
+        field = self.table.field
+        hindrance, distance = field.sees[start].get(place), field.ranges[start][place]
+        if hindrance is None or distance > 2 * post.range:
+            return 0
+        firepower = post.firepower * share * (2 if distance <= 1 else 1 if distance <= post.range else 0.5)
+        key = (int(firepower), drm + hindrance + post.leadership)
+        if key not in self._breaks:
+            self._breaks[key] = odds.breaks(self.table.charts.column(key[0]), key[1])
+        return self._breaks[key]
+
+    def danger(self, place: str, manner: str = "") -> float:
+        """The chance of being broken there: at rest, on a `move` or `assault` move, or by `final` fire afterward."""
+        if (place, manner) not in self._dangers:
+            cover, safe, sees = self.cover(place), 1.0, self.table.field.sees[place]
+            for post in self.posts:
+                if post.place in sees and post.place != place:
+                    is_bare = manner in ("move", "assault") and not cover and not sees[post.place]
+                    drm = cover - is_bare - (manner == "move")
+                    safe *= 1 - min(0.9, self.effect(post, post.place, place, drm, post.ready if manner else 1))
+            self._dangers[place, manner] = 1 - safe
+        return self._dangers[place, manner]
+
+    def hazard(self, place: str) -> float:
+        """Of entering it."""
+        residual = self.table.residual.get(place)
+        swept = odds.breaks(self.table.charts.column(residual), self.cover(place) - 2) if residual else 0
+        return swept + {"A-P mines": 0.6, "wire": 0.4}.get(self.works.get(place, ""), 0)
+
+    def prospect(self, post: Post | None, place: str) -> float:
+        """What the best shot from there would gain."""
+        if post is None:
+            return 0
+        sees = self.table.field.sees[place]
+        targets = (enemy for enemy in self.posts if enemy.place in sees and enemy.place != place)
+        gains = (each.worth * self.effect(post, place, each.place, self.cover(each.place)) for each in targets)
+        return odds.BREAK * max(gains, default=0)

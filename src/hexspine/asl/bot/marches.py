@@ -1,0 +1,115 @@
+"""What each hex is worth to some infantry, and the best way to spend its move."""
+
+from collections.abc import Sequence
+from heapq import heappop, heappush
+from typing import NamedTuple
+
+from hexspine.asl.bot import fighting, odds
+from hexspine.asl.bot.goals import STRIDE, Goal, is_fighter
+from hexspine.asl.bot.ground import Ground, distances, post_of, turns_left
+from hexspine.asl.game import footing, stepping, targeting
+from hexspine.asl.game.pieces import Piece
+
+
+class March(NamedTuple):
+    value: float
+    first: str
+    """The first hex of it, or none for staying."""
+    end: str
+    manner: str = "move"
+
+
+class Party:
+    """Units of one hex with one goal. Values are for each squad's worth of it."""
+
+    def __init__(self, ground: Ground, units: Sequence[Piece], goal: Goal) -> None:
+        self.ground, self.table, self.units, self.goal = ground, ground.table, units, goal
+        table, self.place = ground.table, units[0].place
+        self.worth = sum(odds.worth(table, unit) for unit in units) or 1
+        self._post, self._far = post_of(table, units), distances(table, goal.hexes)
+        self._turns, self._values = turns_left(table, ground.side), dict[str, float]()
+        self._takes = any(map(is_fighter, units)) and not goal.deed.startswith("hold")
+        haste = min(1, (self._far[self.place] + 4 * self._takes) / (STRIDE * (self._turns + 1)))
+        self._pace = goal.pull * (0.03 + 0.07 * haste)
+        self._fear = odds.BREAK * (1 if self._turns or not self._takes else 0.5)
+
+    def at(self, place: str) -> float:
+        """Of ending the Player Turn there."""
+        if place not in self._values:
+            self._values[place] = self._value(place)
+        return self._values[place]
+
+    def _value(self, place: str) -> float:
+        table, ground, far = self.table, self.ground, self._far[place]
+        friends = [each for each in table.stack(place, ground.side) if each not in self.units]
+        if targeting.overstacked([*friends, *self.units]):
+            return -9
+        prize = self.goal.pull * (0.25 + 0.9 / (1 + self._turns) ** 2)
+        value = -self._pace * far - 0.04 * sum(map(is_fighter, friends)) * (self._post is not None)
+        value -= 0.3 * self.goal.pull * (far > (STRIDE + 1) * self._turns)
+        if any(each.kind in ("infantry", "vehicle", "unknown") for each in table.stack(place, 1 - ground.side)):
+            wins, gain = fighting.prospects(table, self.units, place)
+            return value + gain / self.worth + prize * (not far) * wins - 0.5 * self._fear * ground.danger(place)
+        value += prize * (not far) + 0.015 * ground.cover(place) - self._fear * ground.danger(place)
+        return value + ground.prospect(self._post, place) / self.worth * (0.9 if self._turns else 0.3)
+
+    def advancing(self, start: str, end: str) -> float:
+        return self.at(end) - (end != start) * (0.005 + self._fear * self.ground.hazard(end))
+
+    def before_advancing(self, place: str) -> float:
+        """Of ending the Movement Phase there."""
+        ways = footing.bare_crossings(self.table, place)
+        return max(self.advancing(place, end) for end in (place, *(end for end in ways if ways[end].cost < 5)))
+
+    def staying(self) -> March:
+        value = self.before_advancing(self.place) - self._fear * self.ground.danger(self.place, "final")
+        return March(value, "", self.place)
+
+    def _is_open(self, place: str) -> bool:
+        enemies = self.table.stack(place, 1 - self.ground.side)
+        return not any(stepping.holds_ground(each) or each.kind == "unknown" for each in enemies)
+
+    def assaulting(self, points: float) -> March:
+        """One hex, with care."""
+        ground, best = self.ground, self.staying()
+        for end, way in footing.crossings(self.table, self.place).items():
+            if (way.off_road or way.cost) < points and self._is_open(end):
+                risk = ground.danger(end, "assault") + ground.hazard(end)
+                best = max(best, March(self.before_advancing(end) - self._fear * risk - 0.01, end, end, "assault"))
+        return best
+
+    def running(self, points: float, manner: str = "move") -> March:
+        """Any number of hexes, by the safest way. Whoever is broken on it does not arrive."""
+        table, ground, best = self.table, self.ground, self.staying()
+        base, spent_at = best.value, dict[str, float]()
+        edge = [(0.0, 0.0, self.place, "")]
+        while edge:
+            risk, spent, place, first = heappop(edge)
+            if spent >= spent_at.get(place, footing.ALL):
+                continue
+            spent_at[place] = spent
+            if first and place != self.place:
+                gain = self.before_advancing(place) - base
+                value = base + gain * (1 - 0.5 * risk * (gain > 0)) - self._fear * risk - 0.002 * spent - 0.01
+                best = max(best, March(value, first, place, manner))
+            for end, way in footing.crossings(table, place).items():
+                cost = spent + (way.off_road or way.cost)
+                if cost <= points and cost < spent_at.get(end, footing.ALL) and self._is_open(end):
+                    more = min(0.95, ground.danger(end, "move") + ground.hazard(end))
+                    heappush(edge, (risk + (1 - risk) * more, cost, end, first or end))
+        return best
+
+    def best(self) -> March:
+        """For a move that has not begun."""
+        units, table = self.units, self.table
+        if any("wire" in unit.marks for unit in units):
+            return March(self.staying().value + 0.1, "wire", self.place)
+        is_dug_in = any("entrenched" in unit.marks for unit in units)
+        points = min(footing.allowances(table, units)) - is_dug_in
+        found = max(self.assaulting(points), self.running(points))
+        is_fresh = all(unit.marks.isdisjoint(("CX", "winded", "wounded")) for unit in units)
+        if is_fresh and self._far[self.place] > points:
+            fast = self.running(min(footing.allowances(table, units, 2)) - is_dug_in, "double time")
+            tiring = 0.04 + 0.2 * self.ground.danger(fast.end, "move")
+            found = max(found, fast._replace(value=fast.value - tiring))
+        return found._replace(first="climb out") if is_dug_in and found.first else found

@@ -1,0 +1,124 @@
+"""What a piece is worth, and what one attack would gain, from the referee's exact odds."""
+
+from typing import Any, NamedTuple
+
+from hexspine.asl.charts import Column
+from hexspine.asl.fire.procedure import Volley
+from hexspine.asl.fire.upkeep import Exposed
+from hexspine.asl.game import attacks
+from hexspine.asl.game.pieces import Piece
+from hexspine.asl.game.table import AslTable
+from hexspine.asl.infantry.units import Unit
+from hexspine.asl.location import Occupants, Setting
+from hexspine.asl.vehicles.damage import Condition
+from hexspine.core.chances import Chances
+
+BREAK = 0.6
+"""The share of its worth that a unit loses by breaking."""
+UNKNOWN = 0.8
+"""What a "?" is taken to be worth, as it may be a Dummy."""
+_STRENGTH = {"good order": 1.0, "berserk": 1.0, "pinned": 0.88, "broken": 1 - BREAK}
+_DAZED = {"stunned": 0.25, "shocked": 0.5, "recalled": 0.8, "broken": 0.4, "pinned": 0.05, "unharmed": 0}
+_FAILS = (15 / 36, 21 / 36, 26 / 36, 30 / 36, 33 / 36)
+"""A morale of 7, at a NMC, a 1MC and so on."""
+
+
+class Outlook(NamedTuple):
+    gain: float
+    chance: float
+    """Of breaking or stopping the target that matters most."""
+    words: str
+
+
+class Harm(NamedTuple):
+    """To one target."""
+
+    share: float
+    """Of its worth, on average."""
+    chance: float
+
+
+def worth(table: AslTable, piece: Piece) -> float:
+    """Of a unit, with what it holds."""
+    if piece.kind == "vehicle":
+        return 0 if "abandoned" in piece.marks else 3 if table.scenario.gun(piece) else 0.7
+    if piece.kind != "infantry":
+        return UNKNOWN * (piece.kind == "unknown")
+    held = sum(1.5 if each.kind == "gun" else 0.3 for each in table.held_by(piece))
+    return held + (piece.half_squads / 2 or 0.6 - 0.3 * table.counter(piece).leadership)
+
+
+def severity(result: str) -> float:
+    """How likely an IFT result is to break a squad of ordinary morale, with more for killing it."""
+    if "K" in result:
+        return 1.5 if result.endswith("KIA") else 1.1
+    return _FAILS[min(4, int(result[0].replace("N", "0")))] if result.endswith("MC") else 0.08 * (result == "PTC")
+
+
+def breaks(column: Column, drm: int) -> float:
+    """The same for a whole attack, for fire that is only foreseen."""
+    return sum((6 - abs(roll - 7)) * severity(column.result(roll + drm)) for roll in range(2, 13)) / 36
+
+
+def _strength(unit: Unit) -> float:
+    return _STRENGTH.get(unit.status, 0) * (unit.counter.half_squads or 1 - 0.3 * unit.wounded)
+
+
+def _to_unit(before: Unit | None, after: Any) -> Harm:
+    if before is None:
+        return Harm(BREAK * severity(after), min(1, severity(after)))
+    share = max(0, _strength(before) - _strength(after)) / (before.counter.half_squads or 1)
+    return Harm(share, share > 0.15)
+
+
+def _to_vehicle(before: Condition, after: Condition, must_move: bool) -> Harm:
+    def lost(state: Condition) -> float:
+        return max(
+            1 if state.is_wreck else (0.35, 0.95)[must_move] * (state.hull != "mobile"), _DAZED.get(state.crew, 1)
+        )
+
+    return Harm(max(0, lost(after) - lost(before)), lost(after) > max(0.3, lost(before)))
+
+
+def _harms(table: AslTable, rule: Any, plan: Any, there: Occupants, setting: Setting, must_move: bool) -> list[Harm]:
+    """To the vehicle, and then to each unit. A round that is not there costs nothing, and so is left out."""
+    solved = table.scenario.rules.solver.solve(rule, (plan, there, setting)).chances.weights
+    results = {end: weight for end, weight in solved.items() if not getattr(end.upkeep, "may_reload", False)}
+    total, sums = sum(results.values()), [[0.0, 0.0] for _ in range(1 + len(there.units))]
+
+    def add(at: int, harm: Harm, chance: float) -> None:
+        sums[at][0] += harm.share * chance
+        sums[at][1] += harm.chance * chance
+
+    for end, weight in results.items():
+        if there.vehicle:
+            add(0, _to_vehicle(there.vehicle, end.vehicle, must_move), weight / total)
+        for at, unit in enumerate(there.units):
+            member = end.unseen[at if unit else -1]
+            fates, whole = (member.weights, member.total) if type(member) is Chances else ({member: 1}, 1)
+            for fate, part in fates.items():
+                add(1 + at, _to_unit(unit, fate), weight / total * (part / whole))
+    return [Harm(*each) for each in sums]
+
+
+def outlook(table: AslTable, attack: attacks.Attack) -> Outlook:
+    ruling, party, there = attacks.posed(table, attack)
+    plan, terms = ruling.plan, table.scenario.victory
+    if isinstance(plan, Volley):
+        trigger = plan.trigger._replace(barrels=(), units=1, marker="none", cowered_marker="none")
+        plan = plan._replace(trigger=trigger, exposed=Exposed(), residue=None)
+    key = (ruling.rule, plan, there, ruling.location.setting, bool(terms.exits) and party.side == terms.side)
+    kept = table.scenario.kept.setdefault("harms", {})
+    if (harms := kept.get(key)) is None:
+        if len(kept) >= attacks.MOST_KEPT:
+            kept.clear()
+        harms = kept[key] = _harms(table, *key)
+    if not party.pieces:
+        return Outlook(UNKNOWN * harms[1].share, harms[1].chance, f'to break a squad under the "?" in {attack.place}')
+    targets = zip((party.vehicle, *party.units), harms, strict=False)
+    gains = [(worth(table, piece) * harm.share, harm.chance, piece) for piece, harm in targets if piece]
+    if not gains:
+        return Outlook(0, 0, "")
+    _, chance, prime = max(gains, key=lambda each: each[0])
+    verb = "stop" if prime.kind == "vehicle" else "break" if prime.is_unbroken else "reduce"
+    return Outlook(sum(each[0] for each in gains), chance, f"to {verb} the {prime.title} in {attack.place}")

@@ -1,0 +1,184 @@
+"""Whom to fire at, and when to hold fire."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from hexspine.asl.bot import driving, odds, walking
+from hexspine.asl.bot.choosing import Choice, Options, under
+from hexspine.asl.bot.ground import distances
+from hexspine.asl.bot.odds import Outlook, outlook
+from hexspine.asl.game import aiming, fire_groups, gunners, vehicle_mgs
+from hexspine.asl.game.armament import user_of
+from hexspine.asl.game.attacks import Attack
+from hexspine.asl.game.pieces import Piece
+from hexspine.asl.game.table import AslTable
+from hexspine.core.errors import ForbiddenError
+from hexspine.core.menu import Order
+
+LEAST = 0.015
+"""No shot is worth the risk of breakdown and snipers for less."""
+_PANZERFAUST = 0.5
+"""The chance of having one."""
+_BAIT = 0.85
+_NEAR = 7
+
+
+class Shot(NamedTuple):
+    order: Order
+    firers: Sequence[Piece]
+    outlook: Outlook
+    net: float
+    """Its gain, less what firing gives away."""
+
+    @property
+    def choice(self) -> Choice:
+        return self.order, f"{self.outlook.chance:.0%} {self.outlook.words}"
+
+
+def _attacks(
+    table: AslTable, piece: Piece, ways: Options, tried: set[object]
+) -> Iterator[tuple[Order, Sequence[Piece], Attack]]:
+    """A piece's attacks that are worth weighing. Those of one hex fire together, so a stack is `tried` once."""
+    for place in (targets := under(table, ways, "fire")):
+        if place in table.stacks[piece.side] and place != piece.place:
+            continue
+        joining = under(table, targets, place)
+        for word in ("all" if "all" in joining else "fire", "group"):
+            group = joining[word].args[0] if word in joining else ()
+            if group and (key := (frozenset(each.id for each in group), place)) not in tried:
+                tried.add(key)
+                yield ("fire", place, word), group, fire_groups.attack_of(table, group, place)
+    for verb in ("shoot", "panzerfaust"):
+        for place in (targets := under(table, ways, verb)):
+            for word, option in under(table, targets, place).items() if place not in table.stacks[piece.side] else ():
+                if _suits(table, piece, option.args[0]):
+                    yield (verb, place, word), [piece], aiming.attack_of(table, option.args[0])
+    for place in (targets := under(table, ways, "machine guns")):
+        if "fire" in (how := under(table, targets, place)) and place not in table.stacks[piece.side]:
+            yield ("machine guns", place, "fire"), [piece], vehicle_mgs.attack_of(table, *how["fire"].args)
+
+
+def _suits(table: AslTable, piece: Piece, aim: aiming.Aim) -> bool:
+    """Armor-piercing rounds for armor, and the rest for infantry. Panzerfausts are saved for vehicles."""
+    gun = gunners.gun_of(table, piece)
+    if aim.manner == "desperation" or not gun:
+        return False
+    if aim.vehicle:
+        return aim.ammo != "HE" or not table.scenario.vehicle(table.pieces[aim.vehicle]).is_armored
+    has_men = any(each.kind in ("infantry", "unknown") for each in table.stack(aim.place, 1 - piece.side))
+    return has_men and piece.kind != "infantry" and (aim.ammo != "AP" or gun.no_he or "HE" in piece.depleted)
+
+
+def _is_getting_away(table: AslTable, piece: Piece, place: str) -> bool:
+    terms = table.scenario.victory
+    if not terms.exits or terms.side == piece.side:
+        return False
+    far = distances(table, terms.exits)
+    return far[place] <= far[piece.place] + 1
+
+
+def _price(table: AslTable, firers: Sequence[Piece], place: str, verb: str) -> float:
+    """What a shot gives away: a hiding place, a "?", or the firers' own safety."""
+    first, price = firers[0], LEAST
+    is_pressed = table.field.ranges[first.place][place] <= 1 or _is_getting_away(table, first, place)
+    if any("hidden" in each.marks for each in firers):
+        price += 0.15 if is_pressed else 0.7 if first.kind == "gun" else 0.2
+    elif not is_pressed:
+        price += 0.03 * len({user_of(table, each) for each in firers if each.is_secret})
+    if verb == "shoot" and gunners.is_spent(first):
+        price += 0.25
+    if verb == "fire" and table.phase == "MPh":
+        price += 0.3 * sum(odds.worth(table, each) for each in firers if "final-fire" in each.marks)
+    return price
+
+
+def _shots(table: AslTable, side: int) -> list[Shot]:
+    """Best first. A group must do better than its hexes would apart, so gains are ranked by the hex."""
+    options, shots, tried = table.menu().options, [], set[object]()
+    enemies = table.stacks[1 - side].keys()
+    for piece in table.of[side]:
+        if piece.id not in options or enemies.isdisjoint(table.field.sees[piece.place].keys()):
+            continue
+        for order, firers, attack in _attacks(table, piece, under(table, options, piece.id), tried):
+            if table.hindrance(piece.place, attack.place) is None:
+                continue
+            try:
+                seen = outlook(table, attack)
+            except ForbiddenError:
+                continue
+            gain = seen.gain * (_PANZERFAUST if order[0] == "panzerfaust" else 1) * _weight(table, attack.place)
+            shots.append(Shot((piece.id, *order), firers, seen, gain - _price(table, firers, attack.place, order[0])))
+    shots = [shot for shot in shots if shot.net > 0]
+    return sorted(shots, key=lambda shot: -shot.net / len({each.place for each in shot.firers}) ** 0.7)
+
+
+def _weight(table: AslTable, place: str) -> float:
+    """An enemy in or beside an objective matters more."""
+    hexes = [each for objective in table.scenario.victory.objectives for each in objective.hexes]
+    return 1.6 if place in hexes else 1.25 if any(near in hexes for near in table.field.neighbors[place]) else 1
+
+
+def in_a_fire_phase(table: AslTable, side: int) -> Choice | None:
+    shots = _shots(table, side)
+    if table.phase != "PFPh" or not shots:
+        return shots[0].choice if shots else driving.traverse(table, side)
+    free = [piece.id for piece in table.of[side] if piece.marks.isdisjoint(("fired", "prep-fire", "gun-fired"))]
+    forgone = driving.gains(table, side, free)
+    for party in walking.parties(table, side, free):
+        gain = party.best().value - party.staying().value
+        forgone |= {unit.id: gain * odds.worth(table, unit) for unit in party.units}
+    for shot in shots:
+        if 0.8 * shot.net > sum(
+            forgone.get(word, 0) for word in sorted({each.holder or each.id for each in shot.firers})
+        ):
+            return shot.choice
+    return None
+
+
+def _is_bait(table: AslTable, shot: Shot) -> bool:
+    """Whether the mover is a lone half-squad, leader or "?", with more still to come that could matter."""
+    assert table.move
+    ranges, place = table.field.ranges[shot.firers[0].place], table.move.place
+    if sum(odds.worth(table, each) for each in table.movers()) > _BAIT or ranges[place] <= 1:
+        return False
+    if any(place in objective.hexes for objective in table.scenario.victory.objectives):
+        return False
+    return any(
+        each.status == "good order"
+        and each.marks.isdisjoint(("moved", "moving", "done", "prep-fire", "opportunity", "melee"))
+        and ranges[each.place] <= _NEAR
+        and odds.worth(table, each) > _BAIT
+        for each in table.of[table.attacker]
+    )
+
+
+def at_a_mover(table: AslTable, side: int) -> Choice | None:
+    """A first shot is kept for a good chance, since whoever holds it still has Final Fire."""
+    shots = _shots(table, side)
+    for shot in shots:
+        first = shot.firers[0]
+        is_fresh = first.marks.isdisjoint(("first-fire", "final-fire"))
+        is_last_chance = table.move is not None and _is_getting_away(table, first, table.move.place)
+        least = 0.02 if is_last_chance or not is_fresh else 0.22 if first.kind in ("gun", "vehicle") else 0.14
+        if shot.outlook.chance >= least and not _is_bait(table, shot):
+            return shot.choice
+    if "hold" in table.menu().options and any(_is_bait(table, shot) for shot in shots):
+        return ("hold",), "that may be a decoy, and a better target has yet to move"
+    return None
+
+
+def duel(table: AslTable, side: int) -> Choice | None:
+    options = table.menu().options
+    aims = {word: option.args[0] for word, option in options.items() if word != "pass"}
+    suited = (word for word, aim in aims.items() if _suits(table, table.pieces[aim.firer], aim))
+    seen = {word: outlook(table, aiming.attack_of(table, aims[word])) for word in suited}
+    word = max(seen, key=seen.__getitem__, default="")
+    return ((word,), f"{seen[word].chance:.0%} {seen[word].words}") if word and seen[word].gain > 0.1 else None
+
+
+def snipe(table: AslTable, side: int) -> Choice | None:
+    def prize(word: str) -> float:
+        pieces = [table.pieces[word]] if word in table.pieces else table.stack(word, 1 - side)
+        return max((odds.worth(table, each) for each in pieces), default=0.3)
+
+    return (max(table.menu().options, key=prize),), "it is the best target in his sights"
