@@ -1,15 +1,15 @@
 """Menus that start with a piece: tap it, and then say what it does."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 from hexspine.asl.game.pieces import Piece
 from hexspine.asl.game.table import AslTable
-from hexspine.core.errors import ForbiddenError, Refusal
+from hexspine.core.errors import ForbiddenError
 from hexspine.core.menu import Menu, Option, more, not_offered
+from hexspine.core.offers import Offers as Offers
+from hexspine.core.offers import first_refusal, has_any, offered
 
-Offers = Iterator[tuple[str, Option] | Refusal]
-"""What a piece may do, by word; and where it may not, why."""
 Offering = Callable[[AslTable, Piece], Offers]
 Offerings = Mapping[str, Sequence[Offering]]
 """By the kind of piece. Only the first offer is drawn until the piece is chosen, so put the cheapest first."""
@@ -26,21 +26,13 @@ def piece_menu(
     """Those of the pieces that have something to do, and then the `others`. `rule` is that of the phase."""
     options = {}
     for piece in pieces:
-        if (ways := offerings.get(piece.kind)) and _has_any(table, piece, ways):
+        if (ways := offerings.get(piece.kind)) and has_any(table, piece, ways):
             options[piece.id] = more(f"{piece.title} in {piece.place}", _what_it_does, piece, ways)
     return Menu(prompt, options | dict(others), partial(_why_not, table, offerings, rule))
 
 
-def _has_any(table: AslTable, piece: Piece, ways: Sequence[Offering]) -> bool:
-    for way in ways:
-        for offer in way(table, piece):
-            if type(offer) is tuple:
-                return True
-    return False
-
-
 def _what_it_does(table: AslTable, piece: Piece, ways: Sequence[Offering]) -> Menu:
-    options = dict([offer for way in ways for offer in way(table, piece) if not isinstance(offer, Refusal)])
+    options = offered(table, piece, ways)
     if "opportunity" in options:  # It is offered first only because that is cheap.
         options["opportunity"] = options.pop("opportunity")
     return Menu(f"What does the {piece.title} in {piece.place} do?", options)
@@ -50,8 +42,6 @@ def _why_not(table: AslTable, offerings: Offerings, rule: str, word: str) -> Opt
     piece = table.pieces.get(word)
     if piece is None or piece.side != table.actor:
         raise not_offered(word)
-    for way in offerings.get(piece.kind, ()) if piece.place else ():
-        for offer in way(table, piece):
-            if isinstance(offer, Refusal):
-                raise ForbiddenError(f"{piece.title} in {piece.place}: {offer.reason}", offer.rule)
+    if piece.place and (refusal := first_refusal(table, piece, offerings.get(piece.kind, ()))):
+        raise ForbiddenError(f"{piece.title} in {piece.place}: {refusal.reason}", refusal.rule)
     raise ForbiddenError(f"the {piece.title} has nothing that it can do now", rule)
