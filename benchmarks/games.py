@@ -1,4 +1,4 @@
-"""Random play of the combined-arms scenario, beside python-chess's, and with ten times the units and the ground."""
+"""Random play of each game beside python-chess's, and of ASL with ten times the units and the ground."""
 
 import re
 import sys
@@ -16,7 +16,7 @@ from hexspine import files
 from hexspine.asl.map import library, store
 from hexspine.core.table import Scenario
 from hexspine.play.saved import Setup
-from hexspine.play.scenarios import find_scenario, read_scenario
+from hexspine.play.scenarios import find_scenario, own_scenarios, read_scenario
 from hexspine.play.simulating import Batch, make_ready, play_game
 
 SCENARIO = "combined-arms"
@@ -74,8 +74,8 @@ def _cost(scenario: Any, games: int) -> float:
     return 1e6 * seconds / actions
 
 
-def rows() -> Iterator[Row]:
-    scenario, random = find_scenario(SCENARIO), Random(1)
+def _beside_chess(name: str) -> Row:
+    scenario, random = find_scenario(name), Random(1)
     make_ready(scenario)
     rounds = [
         (*_play(scenario, range(first, first + GAMES_A_ROUND)), *_play_chess(random, 20))
@@ -83,15 +83,22 @@ def rows() -> Iterator[Row]:
     ]
     actions, orders, seconds, moves, chess_seconds = map(sum, zip(*rounds, strict=True))
     share = (actions / seconds) / (moves / chess_seconds)
-    yield Row(
-        f"Random play of {SCENARIO}, {ROUNDS * GAMES_A_ROUND} games after start-up",
+    return Row(
+        f"Random play of {name} ({scenario.game}), {ROUNDS * GAMES_A_ROUND} games after start-up",
         f"{actions / seconds:,.0f} actions ({orders / seconds:,.0f} whole orders) a second against python-chess's "
         f"{moves / chess_seconds:,.0f} moves: {share:.2f} times",
         "0.25 times",
         share >= 0.25,
     )
+
+
+def rows() -> Iterator[Row]:
+    scenario = find_scenario(SCENARIO)
+    yield from (_beside_chess(name) for name in own_scenarios() if find_scenario(name).game != scenario.game)
+    yield _beside_chess(SCENARIO)
     if sys.platform != "win32":
-        peak = peak_megabytes("-m", "hexspine", "simulate", SCENARIO, "--games", str(ROUNDS * GAMES_A_ROUND))
+        flags = "--games", str(ROUNDS * GAMES_A_ROUND), "--players", "random,random"
+        peak = peak_megabytes("-m", "hexspine", "simulate", SCENARIO, *flags)
         yield Row("Its peak memory", f"{peak:.0f} MB", "under 200 MB", peak < 200)
     short = read_scenario({**scenario.source, "turns": 2}, SCENARIO)
     usual, larger = _cost(short, TIMES), _cost(multiplied(short), 1)

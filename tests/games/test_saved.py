@@ -132,7 +132,7 @@ def test_a_game_is_listed_resumed_exported_and_deleted(cli, served):
     assert cli("replay game-1.json --json") == {"winner": None, "actions": 0}
     cli("games --delete 1")
     assert "no game 1" in cli("games --delete 1", 2) and "no unfinished game" in cli("play", 2)
-    assert cli("play game-1.json --port 0") == ""
+    assert cli("play game-1.json --players human,human --port 0") == ""
     assert served[-1].saved() == game.saved() and served[-1].scenario.is_strict
 
 
@@ -166,6 +166,11 @@ def test_a_game_is_stepped_through_in_the_terminal_and_on_its_board(cli, served,
     assert seat.sight(place)["places"][place] == 0 and not store.listing()
 
 
+def test_one_person_plays_the_bot_unless_links_are_wanted(cli, served):
+    assert "You play German" in cli("play lesson --port 0") and not cli("play lesson --links --port 0")
+    assert [game.seating.players for game in served] == [("human", "bot"), ("human", "human")]
+
+
 def test_a_damaged_database_is_reported_and_kept(cli, home):
     home.mkdir()
     store.location().write_text("no database" * 100)
@@ -192,7 +197,7 @@ def test_flags_that_do_not_fit_are_refused(cli, line, says):
 
 
 def test_an_attack_is_offered_with_its_odds(cli, served):
-    cli("play lesson --seed 1 --port 0")
+    cli("play lesson --players human,human --seed 1 --port 0")
     game, player, answers = served[0], RandomPlayer(Random(1)), []
     while not any(answers):
         order = player.choose(game.match.table).order

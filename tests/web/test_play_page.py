@@ -6,6 +6,7 @@ import re
 import subprocess
 import sys
 from contextlib import ExitStack
+from importlib.resources import files
 from random import Random
 
 import pytest
@@ -105,6 +106,56 @@ def test_the_lesson_is_played_to_its_end_by_taps(play, new_page, device):
     expect(page.locator("#step")).to_have_text(f"Order 1 of {orders}")
 
 
+def middle_of(page, selector):
+    box = page.locator(selector).first.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def drag(page, start, end):
+    """Gives the distance that was shown."""
+    page.mouse.move(*start)
+    page.mouse.down()
+    page.mouse.move(*end, steps=2)
+    shown = page.text_content("#distance")
+    page.mouse.up()
+    until_idle(page)
+    return shown
+
+
+@pytest.mark.parametrize("game", ["stargrunt", "imperium"])
+def test_a_game_in_inches_is_played_to_its_end_with_a_drag(play, new_page, tmp_path, game):
+    shipped = min((files(f"hexspine.{game}.game") / "scenarios").iterdir(), key=lambda path: len(path.read_text()))
+    (short := tmp_path / "short.toml").write_text(re.sub(r"(?m)^turns = \d+", "turns = 1", shipped.read_text()))
+    page = new_page(**DEVICES["desktop"])
+    page.goto(play(str(short), "--players", "human,random", "--seed", "1")[1][0])
+    press(page, "To the board")
+
+    def choose(key):
+        page.mouse.click(*page.eval_on_selector(f"#decision [data-key={json.dumps(key)}]", SCROLLED_TO))
+
+    while (keys := [each["key"] for each in page.evaluate(OFFERED)]) and not page.is_visible(".reach"):
+        choose(next((key for key in keys if key in ("move", "walk")), keys[0]))
+    start, record = middle_of(page, ".ring.picked"), page.inner_text("#news")
+    assert "out of reach" in drag(page, start, (1270, 790))
+    expect(page.locator("#notice")).to_contain_text(re.compile(r"\w \(.+\)\.$"))
+    assert page.inner_text("#news") == record
+    assert re.fullmatch(r'\d+\.\d"', drag(page, start, middle_of(page, ".listed"))[:4].strip(", o"))
+    expect(page.locator("#notice")).to_be_hidden()
+    assert page.inner_text("#news") != record
+
+    press(page, "Look")
+    page.locator("#board [data-piece]").first.click(force=True)
+    expect(page.locator(".out-of-sight")).to_be_visible()
+    press(page, "Look")
+    for _ in range(MOST_TAPS):
+        if not (offered := page.evaluate(OFFERED)):
+            break
+        choose(offered[-1]["key"])
+    expect(page.locator(".who")).to_contain_text(re.compile("wins|draw"))
+    press(page, "Record")
+    assert not page.locator("#sheet .die.colored").count()
+
+
 def test_a_seat_waits_for_the_other_through_a_restart_and_a_bad_link_says_so(play, new_page):
     server, links = play("lesson", "--links")
     pages = [sit(new_page(), link) for link in links]
@@ -126,7 +177,7 @@ def test_a_seat_waits_for_the_other_through_a_restart_and_a_bad_link_says_so(pla
 
 def test_in_hot_seat_a_curtain_falls_between_the_sides(play, new_page):
     page = new_page()
-    page.goto(play("gun-ambush")[1][0])
+    page.goto(play("gun-ambush", "--players", "human,human")[1][0])
     press(page, "To the board")
     first = page.inner_text("#curtain button")
     expect(page.locator("#board")).to_be_hidden()
@@ -139,14 +190,16 @@ def test_in_hot_seat_a_curtain_falls_between_the_sides(play, new_page):
 
 
 def test_an_attack_is_made_with_typed_dice_and_a_second_is_refused_with_its_rule(play, new_page):
-    page = sit(new_page(**DEVICES["desktop"]), play("lesson", "--dice", "typed")[1][0])
+    page = sit(new_page(**DEVICES["desktop"]), play("lesson", "--players", "human,human", "--dice", "typed")[1][0])
 
     def tap(piece):
         page.locator(f"#board .counter{piece}").last.click(force=True)
         until_idle(page)
 
     while page.evaluate(OFFERED) and "Prep Fire" not in page.inner_text("#status h1"):
-        page.locator("[data-word=begin], [data-word=done]").click()
+        page.locator("[data-word=begin], [data-word=done]").press("Enter")
+        until_idle(page)
+        expect(page.locator("#decision h2")).to_be_focused()
     lone_squad, farmhouse = ".side-0.squad", ".side-1.squad[data-piece='b.01']"
     press(page, "Look")
     tap(lone_squad)

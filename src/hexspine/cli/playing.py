@@ -43,16 +43,18 @@ def play(
     allow_host: Annotated[list[str] | None, Parameter(negative=())] = None,
     no_browser: Switch = False,
 ) -> int:
-    """Play a game in the browser. Each order is saved as it is made.
+    """Play a game in the browser, against the computer or a friend. Each order is saved as it is made.
 
     Parameters
     ----------
     scenario
-        Its name, its .toml file, or a saved .json to go on from. With none, the unfinished games are served again.
+        Its name, such as lesson, its .toml file, or a saved .json to go on from. With none, the unfinished games are
+        served again.
     players
-        One for each side, in order, such as human,random. Without it, two people share one screen.
+        human, bot or random for each side, in order. Without it you play the first side against the bot. bot,human
+        gives you the second, and with human,human two people share one screen.
     links
-        Give each person a private link.
+        Give each person a private link. Without --players, two people play.
     dice
         With typed, the players roll their own dice and enter them.
     strict
@@ -74,7 +76,7 @@ def play(
     """
     from hexspine.play import store
     from hexspine.play.hosting import Hosted, seating_for
-    from hexspine.play.players import HUMAN, read_players
+    from hexspine.play.players import HUMAN, best_player, read_players
 
     if scenario is None:
         if players or links or dice or strict or rules or seed is not None:
@@ -82,10 +84,15 @@ def play(
         games, last_port = _unfinished()
     else:
         saved, built = _start(scenario, rules, strict)
-        names = read_players(players or f"{HUMAN},{HUMAN}", built, [HUMAN])
+        names = read_players(players or f"{HUMAN},{HUMAN if links else best_player(built)}", built, [HUMAN])
         if dice == "typed" and HUMAN not in names:
             raise MalformedError("--dice: nobody is playing who could type them")
         games, last_port = [Hosted(saved, built, seating_for(names, links, dice or "rolled", seed), scenario)], 0
+        if not (players or links):
+            print(
+                plain(f"You play {built.sides[0]}, and the computer {built.sides[1]}."),
+                f"For the other side, add --players {names[1]},{HUMAN}; for two people, --players {HUMAN},{HUMAN}.",
+            )
         if saved.pending and not games[0].match.pending:
             print("The order that was waiting for dice no longer fits. Give it again.")
     with serving.listening(host, (last_port or USUAL_PORT) if port is None else port, lan) as listener:
