@@ -156,6 +156,13 @@ class ImperiumScenario(TabletopScenario):
         parts.append("Equal points are a draw." if self.ties is None else f"{self.sides[self.ties]} wins a tie.")
         return " ".join(parts)
 
+    def sees(self, start: Point, end: Point) -> bool:
+        return self.field.cover(start, end) is not None
+
+    def on_top(self, where: Point) -> Point:
+        levels = (where._replace(z=level) for level in reversed(self.field.floors))
+        return next((each for each in levels if not self.field.obstacle(each)), where)
+
     def begin(self) -> ImperiumTable:
         platoons = deepcopy(self.platoons)
         table = ImperiumTable(
