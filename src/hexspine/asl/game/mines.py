@@ -56,6 +56,8 @@ def attack(table: AslTable, pieces: Sequence[Piece], beyond: str = "") -> bool:
         hit = [each for each in pieces if each.kind in kinds and each.id in table.pieces]
         if hit := [each for each in hit if not (has_attacked and "immobilized" in each.marks)]:
             uncover(table, field)
+            if field.name == "A-T mines":  # That they attack at all shows a "?" to be a vehicle.
+                concealment.reveal(table, hit)
             table.say(f"The {field.name} in {field.place} attack the {table.named(hit)} (B28.4).")
             given = {"weapon": field.name, "firepower": field.strength}
             attacks.attack_with(table, 1 - hit[0].side, field.place, hit, field.name, **given)
