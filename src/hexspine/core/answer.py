@@ -17,6 +17,10 @@ class Estimate(NamedTuple):
     margin: float
     """Each sampled chance is within this of the true one, 19 times in 20."""
 
+    @classmethod
+    def of(cls, samples: int) -> "Estimate":
+        return cls(samples, round(0.98 / samples**0.5, 3))
+
 
 @dataclass(frozen=True)
 class Answer:

@@ -64,7 +64,7 @@ def answer(name: str, question: Question, rules: RuleSet[Any], random: Random | 
     headline = [*ruling.headline(odds, bool(typed))]
     if typed and dice.next_roll:
         headline.append(dice.next_roll.in_words())
-    estimate = Estimate(min(sizes), round(0.98 / min(sizes) ** 0.5, 3)) if sizes else None
+    estimate = Estimate.of(min(sizes)) if sizes else None
     if estimate:
         headline.append(f"Too large to solve exactly: these are estimates, each to within {estimate.margin:.1%}.")
     facts = [fact for trial in reversed(ruling.trials) for fact in trial.facts if not fact.name.startswith("_")]

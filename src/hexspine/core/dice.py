@@ -30,6 +30,10 @@ class Scattered(NamedTuple):
     twice: int
     first: bool
 
+    @classmethod
+    def of(cls, points: list[int], watched: bool = True) -> "Scattered":
+        return cls(points.count(1), sum(each > 1 for each in points), watched and points[0] > 0)
+
 
 class Unseen(Generic[Hidden]):
     """A value that a rule may pass to `aside` or return in a `Group`, but not look at.
@@ -142,18 +146,22 @@ class Dice(ABC):
         The first member is reported only if `watched`.
         """
         results = [self.call(rule, *args) for _ in range(count)]
+        return hide(Scattered.of(self.share_out(results, victim, members, watched), watched))
+
+    def share_out(self, results: list[int], victim: Roll | None, members: int, watched: bool) -> list[int]:
+        """Each member's points, for a game, which must know who is hit. Odds are cheaper by `scatter`."""
         points = [0] * members
         for place, result in enumerate(results):
             if result and victim:
                 place = 0
-                if members > 1 and (watched or count - results.count(0) > 1):
+                if members > 1 and (watched or len(results) - results.count(0) > 1):
                     beyond = "count on from the first" if victim.faces[0] > members else "roll again"
                     self.prompt("number them 1 to {}; on a die that shows more, {}", members, beyond)
                     place = (self.total(victim) - 1) % members
                     self.tell("it falls on number {}{}", place + 1, ", who was hit already" * bool(points[place]))
             if result:
                 points[place] += result
-        return hide(Scattered(points.count(1), sum(each > 1 for each in points), watched and points[0] > 0))
+        return points
 
     def loop(self, rule: Callable[["Dice", T, *Args], tuple[T, bool]], state: T, *args: *Args) -> T:
         """Run the rule from state to state until it says that it is done. The solver needs no cut-off for this."""

@@ -121,18 +121,16 @@ class Aim:
 
     def range_die(self, target_size: int, cover: str, in_position: bool = False, bursts: bool = False) -> Shifted:
         shot, weapon = self.shot, self.weapon
-        if self.is_mounted and weapon.kind != "small arm":
-            band, rule = self.book.figures.ranges.band * target_size, "SG p.37"
-        else:
-            band, rule = QUALITY_DICE[self.quality], "SG p.33"
-            if weapon.kind == "support":
-                self.remarks.assume(f"the {weapon} is carried, and so has its firer's range band (else give mounted)")
+        is_mounted = self.is_mounted and weapon.kind != "small arm"
+        band, rule = band_of(self.book, self.quality, is_mounted, target_size), "SG p.37" if is_mounted else "SG p.33"
+        if weapon.kind == "support" and not is_mounted:
+            self.remarks.assume(f"the {weapon} is carried, and so has its firer's range band (else give mounted)")
         distance = shot.range or 0
         bands = max(1, ceil(distance / band))
-        if weapon.kind == "small arm" and self.book.figures.small_arms[weapon.name].close_only and bands > 1:
+        if bands > bands_reached(self.book, weapon, 0) == 1:
             raise ForbiddenError(f'a {weapon} reaches only its first range band, which is {band:g}"', "SG p.34")
         shifts = COVER_SHIFTS[cover] + in_position
-        if bands + shifts > LAST_BAND:
+        if bands > bands_reached(self.book, weapon, shifts):
             reach = (LAST_BAND - shifts) * band
             setting = " (setting burst_cover)" * (bursts and bands <= LAST_BAND)
             raise ForbiddenError(
@@ -147,6 +145,16 @@ class Aim:
     def row_impact(self, row: Row, rule: str = HOUSE) -> Shifted:
         """A gun's impact from its row against infantry."""
         return Shifted("Impact", self.book.impact(row, self.weapon.size, self.remarks), str(self.weapon), rule)
+
+
+def band_of(book: Book, quality: str, is_mounted: bool, target_size: int) -> float:
+    """The inches in a range band."""
+    return book.figures.ranges.band * target_size if is_mounted else QUALITY_DICE[quality]
+
+
+def bands_reached(book: Book, weapon: Weapon, shifts: int) -> int:
+    """Against a target whose cover and position shift the range die so far."""
+    return 1 if weapon.kind == "small arm" and book.figures.small_arms[weapon.name].close_only else LAST_BAND - shifts
 
 
 def take_cover(

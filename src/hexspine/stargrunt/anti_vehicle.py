@@ -9,7 +9,7 @@ from pydantic import Field
 from hexspine.core.dice import Roll
 from hexspine.core.errors import ForbiddenError, MalformedError
 from hexspine.core.record import Spelled
-from hexspine.core.ruling import YES_NO, Fact, Odds, Ruling, Trial, chance, percent, settled, yes_no
+from hexspine.core.ruling import YES_NO, Fact, Odds, Remarks, Ruling, Trial, chance, percent, settled, yes_no
 from hexspine.core.tally import Worked
 from hexspine.core.words import listed
 from hexspine.stargrunt.aiming import Aim, Shooting, take_cover
@@ -60,7 +60,9 @@ class AntiVehicle(Shooting):
         burst = self._burst_row(aim)
         impact = self._arm(aim, design, burst)
         face = "top" if burst else self.face
-        armor = self._armor(aim, design, face, impact)
+        if face == "front" and "face" not in self.model_fields_set and design.armor > 1:
+            remarks.assume("the front is struck")
+        armor = armor_against(design, face, self.cover, impact, rules, remarks)
         self._note_idle(aim, face)
         numbers: Numbers = {"pool": aim.pool}
         defense = self._defense(aim, design, burst is not None, numbers)
@@ -144,22 +146,6 @@ class AntiVehicle(Shooting):
             aim.remarks.note("APFC makes no difference here: it lowers only an IAVR's impact, and is a house rule.")
         return impact
 
-    def _armor(self, aim: Aim, design: Design, face: str, impact: Shifted) -> Shifted:
-        rating = armor_class(design, face)
-        armor = Shifted(
-            "Armor", armor_die(rating), f"class {rating} at the {face}" if rating else "soft-skin", "SG p.38"
-        )
-        if face == "top" and design.open_topped:
-            armor.become(SOFT_SKIN, "open-topped", "SG p.31")
-        if face == "front" and "face" not in self.model_fields_set and design.armor > 1:
-            aim.remarks.assume("the front is struck")
-        if self.cover != "none":
-            if armor.total.faces < HIGHEST or (aim.book.options.cover_shift == "open" and impact.total.faces > LOWEST):
-                aim.book.note("vehicle_cover", aim.remarks)
-            if aim.book.options.vehicle_cover:
-                take_cover(impact, armor, COVER_SHIFTS[self.cover], "cover", aim.book, aim.remarks)
-        return armor
-
     def _defense(self, aim: Aim, design: Design, bursts: bool, numbers: Numbers) -> Roll:
         figures = aim.book.figures
         if aim.weapon.kind != "missile":
@@ -182,7 +168,6 @@ class AntiVehicle(Shooting):
         return Roll("ECM and PDS", (ecm.total.faces, pds.total.faces))
 
     def _hull(self, aim: Aim, design: Design, aboard: int, impact: Shifted, armor: Shifted) -> Hull:
-        suspension = aim.book.figures.suspension.get(design.mobility)
         if "mobility" not in design.model_fields_set and not self._is_light(aim):
             aim.remarks.assume("it runs on tracks")
         occupants = aboard if self.occupants is None else self.occupants
@@ -197,9 +182,28 @@ class AntiVehicle(Shooting):
         if self.target_quality and "leadership" not in self.model_fields_set:
             aim.remarks.assume("those aboard are led by a 2")
         nerve = (QUALITY_DICE[self.target_quality], self.leadership) if self.target_quality else None
-        running_gear = Die(suspension) if suspension else None
+        running_gear = suspension_of(design, aim.book)
         worn = self.occupant_armor if occupants else 0
         return Hull(impact.total, armor.total, running_gear, aim.weapon.size, occupants, worn, nerve)
+
+
+def armor_against(design: Design, face: str, cover: str, impact: Shifted, book: Book, remarks: Remarks) -> Shifted:
+    """Cover that does not fit on it lowers the impact."""
+    rating = armor_class(design, face)
+    armor = Shifted("Armor", armor_die(rating), f"class {rating} at the {face}" if rating else "soft-skin", "SG p.38")
+    if face == "top" and design.open_topped:
+        armor.become(SOFT_SKIN, "open-topped", "SG p.31")
+    if cover != "none":
+        if armor.total.faces < HIGHEST or (book.options.cover_shift == "open" and impact.total.faces > LOWEST):
+            book.note("vehicle_cover", remarks)
+        if book.options.vehicle_cover:
+            take_cover(impact, armor, COVER_SHIFTS[cover], "cover", book, remarks)
+    return armor
+
+
+def suspension_of(design: Design, book: Book) -> Die | None:
+    faces = book.figures.suspension.get(design.mobility)
+    return Die(faces) if faces else None
 
 
 def _headline(opening: str, numbers: Numbers, defense: Roll, odds: Odds, started: bool) -> list[str]:

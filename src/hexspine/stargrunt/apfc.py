@@ -92,14 +92,14 @@ class Apfc(Question, SquadFields):
 
 
 def detonate(dice: Dice, systems: int, roll: Roll, suppresses: bool, squad: Squad) -> Fired:
-    hits = dice.call(_hits, systems, roll)
+    hits = dice.call(charges_hit, systems, roll)
     if hits and suppresses:
         dice.tell("place a suppression marker")
     return Fired("", hits, Group([take_hits(dice, hits, suppresses and hits > 0, squad)]))
 
 
-def _hits(dice: Dice, systems: int, roll: Roll) -> int:
-    earlier = dice.call(_hits, systems - 1, roll) if systems > 1 else 0
+def charges_hit(dice: Dice, systems: int, roll: Roll) -> int:
+    earlier = dice.call(charges_hit, systems - 1, roll) if systems > 1 else 0
     dice.prompt("system {} hits if the first is higher", systems)
     hit = dice.read(roll, _is_higher)
     dice.tell("a hit" if hit else "a miss")

@@ -55,11 +55,20 @@ def _stray(faces: Faces) -> int:
     return 0 if faces[0] > faces[1] else faces[1]
 
 
+def strayed(hour: int, stray: int) -> Point:
+    """Where it lands from the aiming point: across, and toward 12 o'clock."""
+    angle = hour * pi / 6
+    return stray * sin(angle), stray * cos(angle)
+
+
+def is_under(center: Point, figure: Point, radius: float) -> bool:
+    return dist(center, figure) <= radius + _TOUCHING
+
+
 def _caught(faces: Faces, stray: int, burst: Burst) -> tuple[int, bool]:
     """How many are under the burst, and whether the leader is."""
-    angle = faces[0] * pi / 6
-    center = (stray * sin(angle), stray * cos(angle))
-    inside = [dist(center, figure) <= burst.radius + _TOUCHING for figure in burst.figures]
+    center = strayed(faces[0], stray)
+    inside = [is_under(center, figure, burst.radius) for figure in burst.figures]
     return sum(inside), inside[0]
 
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from hexspine.core.errors import ForbiddenError, MalformedError
+from hexspine.core.errors import ForbiddenError, MalformedError, Refusal
 from hexspine.core.record import Spelled
 from hexspine.core.ruling import YES_NO, Fact, Odds, Ruling, Trial, chance, percent, settled, yes_no
 from hexspine.core.tally import Amount, Worked
@@ -24,6 +24,7 @@ from hexspine.stargrunt.squad import (
     squad_of,
 )
 from hexspine.stargrunt.volley import EFFECTS, volley
+from hexspine.stargrunt.weapons import Weapon
 
 _HITS = Fact("hits", "Potential hits", attrgetter("hits"), minor=True)
 _VOLLEY_FACTS = [Fact("effect", "Effect", attrgetter("effect"), EFFECTS), _HITS]
@@ -92,12 +93,10 @@ class Fire(Shooting, SquadFields):
         return Ruling(title, remarks, numbers, [trial], partial(_headline, rules.opening, numbers))
 
     def _check(self, aim: Aim) -> None:
-        weapon, figures = aim.weapon, aim.book.figures
-        if weapon.kind == "missile":
-            raise ForbiddenError("as we read it, a guided missile cannot be fired at infantry", "SG p.40")
+        figures = aim.book.figures
+        if refusal := why_not_at_infantry(aim.book, aim.weapon, self.in_contact):
+            raise ForbiddenError(*refusal)
         if self.in_contact and figures.ranges.contact:
-            if weapon.kind != "support" or not figures.support[weapon.name].apsw:
-                raise ForbiddenError("only an APSW or an APFC can be used on infantry who touch the vehicle", HOUSE)
             aim.is_mounted = True
             aim.remarks.note("Our reading: an APSW is a mounted SAW, grenade launcher or launcher pack.")
             if (self.range or 0) > figures.ranges.band:
@@ -161,6 +160,15 @@ class Fire(Shooting, SquadFields):
             aim.remarks.assume("the leader stands nearest the aiming point")
         aim.remarks.note("A burst that strays also strikes anyone else where it lands, friend or foe.")
         return Burst(radius, figures_of(self.men, self.spread, self.formation), None)
+
+
+def why_not_at_infantry(book: Book, weapon: Weapon, in_contact: bool) -> Refusal | None:
+    if weapon.kind == "missile":
+        return Refusal("as we read it, a guided missile cannot be fired at infantry", "SG p.40")
+    figures = book.figures
+    if in_contact and figures.ranges.contact and not (weapon.kind == "support" and figures.support[weapon.name].apsw):
+        return Refusal("only an APSW or an APFC can be used on infantry who touch the vehicle", HOUSE)
+    return None
 
 
 def radius_of(row: Row, aim: Aim) -> Amount:

@@ -27,6 +27,8 @@ class Fittings(NamedTuple):
     used: Tally
     has_air_defense: bool
     assumed: list[str]
+    outside: int | None
+    """The place among the mounts of the SAW that is on an outside mount."""
 
     @property
     def weapons(self) -> list[Weapon]:
@@ -131,7 +133,7 @@ def _fittings(design: Design, book: Book) -> Fittings:
         raise ForbiddenError(
             f"the {design.title} has a capacity of {capacity.total}, and this takes {used.total} ({parts})", RULE
         )
-    return Fittings(design, mounts, passengers, capacity, used, has_air_defense, assumed)
+    return Fittings(design, mounts, passengers, capacity, used, has_air_defense, assumed, free)
 
 
 def _weapon(item: str, book: Book) -> Weapon:

@@ -127,7 +127,7 @@ def take_hits(dice: Dice, hits: int, suppressed: bool, squad: Squad) -> Unseen[S
 
 
 def steady_nerves(dice: Dice, losses: Unseen[Scattered], suppressed: bool, squad: Squad) -> Unseen[Scattered | Tested]:
-    return dice.aside(_test_confidence, losses, suppressed, squad.men, squad.nerve) if squad.nerve else losses
+    return dice.aside(test_nerves, losses, suppressed, squad.men, squad.nerve) if squad.nerve else losses
 
 
 def _threat(losses: Scattered, suppressed: bool, men: int, nerve: Nerve) -> int | None:
@@ -149,7 +149,7 @@ def _threat(losses: Scattered, suppressed: bool, men: int, nerve: Nerve) -> int 
     return max(plain, default=0) + shelling + sum(level(threats.each_untreated, True)) * (nerve.untreated + losses.once)
 
 
-def _test_confidence(dice: Dice, losses: Scattered, suppressed: bool, men: int, nerve: Nerve) -> Tested:
+def test_nerves(dice: Dice, losses: Scattered, suppressed: bool, men: int, nerve: Nerve) -> Tested:
     if losses.first and losses.once + losses.twice < men:
         dice.tell("the leader is a casualty: add a suppression marker, and roll a D6 for his successor (SG p.10)")
     threat = _threat(losses, suppressed, men, nerve)

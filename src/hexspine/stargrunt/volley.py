@@ -16,20 +16,21 @@ class Fired(NamedTuple):
 
 def volley(dice: Dice, pool: Roll, range_die: int, needed: int, squad: Squad) -> Fired:
     """`needed` is the number of successes that make the fire effective."""
-    effect, hits = dice.call(_potential_hits, pool, range_die, needed)
+    effect, hits = dice.call(potential_hits, pool, range_die, needed)
     return Fired(effect, hits, Group([take_hits(dice, hits, effect != "none", squad)]))
 
 
-def _potential_hits(dice: Dice, pool: Roll, range_die: int, needed: int) -> tuple[str, int]:
+def potential_hits(dice: Dice, pool: Roll, range_die: int, needed: int, suppresses: bool = True) -> tuple[str, int]:
+    """Final defensive fire is the one kind that never suppresses (SG p.43)."""
     against, again = dice.once(_rolls, range_die)
     effect, total = dice.opposed(pool, against, _effect, needed)
     if effect != "effective":
-        dice.tell("no effect" if effect == "none" else "a minor success: place a suppression marker (SG p.35)")
+        is_idle = effect == "none" or not suppresses
+        dice.tell("no effect" if is_idle else "a minor success: place a suppression marker (SG p.35)")
         return effect, 0
     hits, remainder = divmod(total, range_die)
-    dice.tell(
-        "effective: place a suppression marker. {} ÷ {} is {}, and {} over (SG p.35)", total, range_die, hits, remainder
-    )
+    marker = ": place a suppression marker" * suppresses
+    dice.tell("effective{}. {} ÷ {} is {}, and {} over (SG p.35)", marker, total, range_die, hits, remainder)
     if remainder:
         dice.prompt("one more potential hit on {} or less", remainder)
         hits += dice.at_most(again, remainder)

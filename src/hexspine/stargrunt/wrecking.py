@@ -37,10 +37,14 @@ def _grade(successes: int, _: int) -> str:
     return HITS[successes]
 
 
-def shoot(dice: Dice, pool: Roll, defense: Roll, hull: Hull) -> Struck:
+def to_hit(dice: Dice, pool: Roll, defense: Roll) -> str:
     hit = dice.opposed(pool, defense, _grade)
     dice.tell({"miss": "a miss", "minor": "a minor hit", "major": "a major hit, which doubles the impact"}[hit])
-    return _strike(dice, hit, 0, hull)
+    return hit
+
+
+def shoot(dice: Dice, pool: Roll, defense: Roll, hull: Hull) -> Struck:
+    return strike(dice, to_hit(dice, pool, defense), 0, hull)
 
 
 def shell_vehicle(dice: Dice, quality: int, range_die: int, radius: float, hull: Hull) -> Struck:
@@ -48,10 +52,10 @@ def shell_vehicle(dice: Dice, quality: int, range_die: int, radius: float, hull:
     dice.tell(
         "a minor hit on its top, and it is suppressed (SG p.47)" if stray <= radius else "it is clear of the burst"
     )
-    return _strike(dice, "minor" if stray <= radius else "miss", stray, hull)
+    return strike(dice, "minor" if stray <= radius else "miss", stray, hull)
 
 
-def _strike(dice: Dice, hit: str, stray: int, hull: Hull) -> Struck:
+def strike(dice: Dice, hit: str, stray: int, hull: Hull) -> Struck:
     impact = hull.impact._replace(times=hull.impact.times * 2) if hit == "major" else hull.impact
     fate = "unharmed" if hit == "miss" else dice.call(_penetrate, impact, hull.armor, hull.suspension)
     bails_out = False
@@ -59,9 +63,14 @@ def _strike(dice: Dice, hit: str, stray: int, hull: Hull) -> Struck:
         bails_out = dice.call(test_confidence, *hull.nerve, BAIL_OUT_THREAT) != "holds"
         dice.tell("those aboard bail out" if bails_out else "those aboard stay")
     exposed = hull.occupants * (fate in ("disabled", "destroyed"))
-    safe_above = hull.weapon_size * (2 if fate == "destroyed" else 1)
-    losses = dice.scatter(exposed, None, max(1, hull.occupants), False, _occupant, hull.occupant_armor, safe_above)
+    safe_above = danger(hull, fate)
+    losses = dice.scatter(exposed, None, max(1, hull.occupants), False, occupant, hull.occupant_armor, safe_above)
     return Struck(hit, stray, fate, bails_out, Group([losses]))
+
+
+def danger(hull: Hull, fate: str) -> int:
+    """What those aboard a vehicle that is knocked out must beat."""
+    return hull.weapon_size * (2 if fate == "destroyed" else 1)
 
 
 def _margin(dice: Dice, impact: Die, armor: Die, label: str) -> int:
@@ -88,7 +97,7 @@ def _penetrate(dice: Dice, impact: Die, armor: Die, suspension: Die | None) -> s
     return "unharmed"
 
 
-def _occupant(dice: Dice, armor: int, safe_above: int) -> int:
+def occupant(dice: Dice, armor: int, safe_above: int) -> int:
     if safe_above < armor:
         dice.prompt("he is safe on more than {}", safe_above)
     else:
@@ -102,19 +111,24 @@ def _occupant(dice: Dice, armor: int, safe_above: int) -> int:
     return 1 + dead
 
 
-def pepper(dice: Dice, pool: Roll, defense: Roll, can_pierce: bool, hull: Hull) -> Struck:
-    """Small arms and SAWs (SG p.37)."""
+def pierce(dice: Dice, pool: Roll, defense: Roll, can_pierce: bool, hull: Hull) -> tuple[str, int]:
+    """The hit of small arms and SAWs; and 1 if it penetrates, or 2 if it also disables (SG p.37)."""
     hit = dice.opposed(pool, defense, _grade)
     dice.tell("no effect" if hit == "miss" else "place a suppression marker (SG p.37)")
     margin = dice.call(_margin, hull.impact, hull.armor, "Armor") if hit == "major" and can_pierce else 0
     if margin:
         dice.tell("it penetrates{} (SG p.37)", ", and disables the vehicle" * (margin == 2))
+    return hit, margin
+
+
+def pepper(dice: Dice, pool: Roll, defense: Roll, can_pierce: bool, hull: Hull) -> Struck:
+    hit, margin = pierce(dice, pool, defense, can_pierce, hull)
     exposed = hull.occupants * bool(margin)
-    losses = dice.scatter(exposed, None, max(1, hull.occupants), False, _peppered, hull.occupant_armor)
+    losses = dice.scatter(exposed, None, max(1, hull.occupants), False, peppered, hull.occupant_armor)
     return Struck(hit, 0, "disabled" if margin == 2 else "unharmed", False, Group([losses]))
 
 
-def _peppered(dice: Dice, armor: int) -> int:
+def peppered(dice: Dice, armor: int) -> int:
     dice.prompt("1 kills him, and 2 wounds him")
     result = dice.read(Roll("Occupant's armor", (armor,)), _points)
     dice.tell(("he is safe", "he is wounded", "he is dead")[result])

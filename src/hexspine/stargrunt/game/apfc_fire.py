@@ -1,0 +1,93 @@
+"""A vehicle's APFC, which fires by itself at enemy troops who come near (house page)."""
+
+from collections.abc import Iterator
+from math import sqrt
+
+from hexspine.core.ruling import Ruling
+from hexspine.stargrunt.apfc import Apfc, charges_hit
+from hexspine.stargrunt.game.firing_arms import is_in_contact
+from hexspine.stargrunt.game.harm_done import hit_squad
+from hexspine.stargrunt.game.pieces import BROKEN, Unit
+from hexspine.stargrunt.game.shooting import kept, note_firer, say_numbers, squad_facts
+from hexspine.stargrunt.game.table import SgTable
+from hexspine.stargrunt.ladder import Cover
+from hexspine.tabletop.points import Point
+
+_STRIDE = 0.5
+"""How often sight is tried along the part of a move that is in range."""
+
+
+def threats(table: SgTable, unit: Unit, start: Point, end: Point) -> list[tuple[Unit, Unit, Point]]:
+    """Each vehicle that this move would set off, the squad that it fires at, and where the mover then is, in order."""
+    charges, found = table.book.figures.apfc, []
+    if not charges or (unit.is_vehicle and table.book.options.apfc_trigger == "troops move"):
+        return []
+    for other in table.of[1 - unit.side]:
+        vehicle, squad = (unit, other) if unit.is_vehicle else (other, unit)
+        if vehicle.is_vehicle and not other.aboard and _is_armed(table, vehicle, squad):
+            near = _points_within(start, end, other.at, charges.range)
+            if at := next((at for at in near if table.ground.cover(other.at, at)), None):
+                found.append((vehicle, squad, at))
+    return sorted(found, key=lambda each: start.distance(each[2]))
+
+
+def _is_armed(table: SgTable, vehicle: Unit, squad: Unit) -> bool:
+    is_working = table.fittings(vehicle).design.apfc and not vehicle.systems_out
+    return bool(is_working) and not squad.is_vehicle and _key(squad) not in vehicle.tried
+
+
+def _key(squad: Unit) -> str:
+    return f"APFC at {squad.id}"
+
+
+def _points_within(start: Point, end: Point, center: Point, reach: float) -> Iterator[Point]:
+    """Along a move, from where it first comes within reach of the center to where it leaves."""
+    if not (length := start.distance(end)):
+        return
+    across, down = center.x - start.x, center.y - start.y
+    along = (across * (end.x - start.x) + down * (end.y - start.y)) / length
+    if (spare := reach**2 - (across**2 + down**2 - along**2) + 1e-9) >= 0:
+        inches, last = max(0, along - sqrt(spare)), min(length, along + sqrt(spare))
+        while inches <= last:
+            yield start.toward(end, inches)
+            inches = min(last, inches + _STRIDE) if inches < last else last + 1
+
+
+def after_move(table: SgTable, unit: Unit, start: Point, end: Point) -> None:
+    """Call it with the unit at `end`. A squad that is newly suppressed or broken is left where it was fired at."""
+    for vehicle, squad, at in threats(table, unit, start, end):
+        before = unit.suppression, unit.confidence >= BROKEN
+        unit.at = at
+        if not squad.fate:
+            _fire(table, vehicle, squad)
+        if unit.fate:
+            return
+        if at != end and before != (unit.suppression, unit.confidence >= BROKEN):
+            table.say(f"{table.named(unit)} stops at {at.word}.")
+            return
+        unit.at = end
+
+
+def on_activation(table: SgTable, unit: Unit) -> None:
+    """A vehicle fires at each squad that touches it."""
+    for squad in table.enemies(unit) if unit.is_vehicle and table.book.figures.apfc else ():
+        if _is_armed(table, unit, squad) and is_in_contact(table, unit, squad):
+            _fire(table, unit, squad)
+
+
+def _ruled(table: SgTable, systems: int, squad: Unit, cover: Cover) -> Ruling:
+    def work() -> Ruling:
+        return Apfc.model_validate({"systems": systems, "cover": cover, **squad_facts(squad)}).ruling(table.book)
+
+    return kept(table, ("APFC", systems, cover, squad.quality, squad.armor, len(squad.fit)), work)
+
+
+def _fire(table: SgTable, vehicle: Unit, squad: Unit) -> None:
+    vehicle.tried.append(_key(squad))
+    note_firer(vehicle, squad)
+    table.say(f"The APFC of {table.named(vehicle)} fires at {table.named(squad)}, at {squad.at.word}.")
+    ruling = _ruled(table, table.fittings(vehicle).design.apfc, squad, table.cover(squad, vehicle.at) or "hard")
+    say_numbers(table, ruling.numbers)
+    systems, roll, suppresses, target = ruling.trials[0].args
+    hits = table.roll(charges_hit, systems, roll)
+    hit_squad(table, squad, hits, target, suppresses and hits > 0, "APFC")
