@@ -2,6 +2,7 @@
 
 from hexspine.core.table import Briefing
 from hexspine.files import parse_toml
+from hexspine.imperium.game import crews
 from hexspine.imperium.game.scenario import ImperiumScenario
 from hexspine.imperium.game.sequence import PHASES, EndOfTurn, Phase
 from hexspine.rule_sets import rule_set
@@ -45,6 +46,7 @@ class Position(ImperiumScenario):
                     model.is_broken = True
                 else:
                     model.marks.add(word)
+        crews.set_up(table)
         if self._phase != "movement":
             table.steps = []
             table.then(Briefing(self.first), *map(Phase, PHASES[PHASES.index(self._phase) :]), EndOfTurn())

@@ -12,6 +12,17 @@ Ways = Sequence[Callable[[Any, Any], Offers]]
 """Each gets the table and a piece. Only the first offer is drawn until the piece is chosen: put the cheapest first."""
 
 
+class _Barred(Refusal):
+    word: str
+
+
+def barred(word: str, refusal: Refusal) -> Refusal:
+    """A refusal that is also given to a player who tries this word, where the piece has other things to do."""
+    named = _Barred(*refusal)
+    named.word = word
+    return named
+
+
 class Titled(Protocol):
     @property
     def id(self) -> str: ...
@@ -38,7 +49,13 @@ def piece_menu(
 
 
 def _what_it_does(table: Any, piece: Titled, ways: Ways) -> Menu:
-    return Menu(f"What does {piece.title} do?", offered(table, piece, ways))
+    def why_not(word: str) -> Option:
+        for offer in (offer for way in ways for offer in way(table, piece)):
+            if isinstance(offer, _Barred) and offer.word == word:
+                raise ForbiddenError(f"{piece.title}: {offer.reason}", offer.rule)
+        raise not_offered(word)
+
+    return Menu(f"What does {piece.title} do?", offered(table, piece, ways), why_not)
 
 
 def has_any(table: Any, piece: Any, ways: Ways) -> bool:

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
+from hexspine.core.answer import Answer
 from hexspine.core.errors import Refusal
 from hexspine.core.menu import Menu, Option, do, more
 from hexspine.core.offers import Offers, piece_menu
 from hexspine.core.table import Decision, Table
-from hexspine.imperium.game import legs, overwatch
+from hexspine.imperium.game import fighting, legs, overwatch
 from hexspine.imperium.game.pieces import BASE, Model, gap
 from hexspine.imperium.game.table import ImperiumTable
 from hexspine.tabletop.points import Point
@@ -70,8 +71,12 @@ def _targets(table: ImperiumTable, model: Model) -> Menu:
         ]
         is_over = "barricade" in crossed
         label = f'{enemy.title}, {gap(model.at, enemy.at):.1f}" away{", over a barricade (-1)" * is_over}'
-        options[enemy.id] = do(label, _charge, model, enemy, path, is_over)
+        options[enemy.id] = do(label, _charge, model, enemy, path, is_over, odds=_odds)
     return Menu(f"Whom does {model.title} charge?", options)
+
+
+def _odds(table: ImperiumTable, model: Model, enemy: Model, _: Path, is_over: bool) -> Answer:
+    return fighting.odds(table, model, enemy, is_over=is_over)
 
 
 def _charge(table: ImperiumTable, model: Model, enemy: Model, path: Path, is_over: bool) -> None:

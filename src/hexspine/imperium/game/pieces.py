@@ -37,6 +37,8 @@ class Model:
     """Carapace armor halves its Initiative."""
     flesh_wounds: int = 0
     state: Literal["standing", "pinned", "down"] = "standing"
+    felled_by: str = ""
+    """What last put it Down."""
     is_broken: bool = False
     engaged: list[str] = field(default_factory=list)
     """The enemies in base contact."""
@@ -62,6 +64,10 @@ class HeavyWeapon:
     corporal: str = ""
     """The models in the two places, which for any reading of the ranks are named by those places."""
     post: Post = field(default_factory=Post)
+    bound_for: Point | None = None
+    """The far end of the ladder that its crew are climbing."""
+    is_overloading: bool = False
+    """Its blast is still to come."""
 
 
 def gap(one: Point, other: Point) -> float:

@@ -25,6 +25,7 @@ class Turn(Step):
         for model in table.of[side]:
             model.spent = 0
             model.marks &= {"hidden"}
+        crews.begin_turn(table)
         if all(each.state == "down" for each in table.of[side]):
             table.finish(1 - side, f"{scenario.sides[side]} has nobody left standing")
             return
@@ -76,6 +77,7 @@ class Phase(Step):
         table.phase, table.mover = self.name, ""
         if self.name == "shooting":
             table.then(Shooting(table.side))
+            crews.after_movement(table)
         elif self.name == "hand-to-hand":
             fighting.phase(table)
         else:

@@ -1,0 +1,114 @@
+"""What hits do to the models on the table: pinning, Wounds, injuries, falls and recovery."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from hexspine.imperium.book import Book, Damage, Profile, Weapon
+from hexspine.imperium.game import crews_posts, falling, nerve
+from hexspine.imperium.game.pieces import Model
+from hexspine.imperium.game.table import ImperiumTable
+from hexspine.imperium.shooting import D6, Blow, injure, suffer
+from hexspine.imperium.shot import blow_of
+
+SHORT_FALL = 3
+FATAL_FALL = 12
+KEPT = 20_000
+
+
+class Body(NamedTuple):
+    """The plain facts of a model that is hit."""
+
+    toughness: int
+    wounds: int
+    save: int | None
+    is_down: bool
+    is_spent: bool
+
+
+def body_of(table: ImperiumTable, model: Model) -> Body:
+    profile = table.profile(model)
+    is_spent = model.flesh_wounds + 1 >= max(profile.ws, profile.bs)
+    return Body(profile.toughness, max(1, model.wounds), model.save, model.state == "down", is_spent)
+
+
+@lru_cache(KEPT)
+def shot_blow(book: Book, weapon: str, body: Body, weaker: int = 0) -> Blow:
+    """Of a weapon that is fired, or that blows up at 1 less Strength."""
+    figures = book.figures.weapons[weapon]
+    return _blow(figures, figures.strength - weaker, body, book.options.printing == "1995")
+
+
+@lru_cache(KEPT)
+def bare_blow(strength: int, body: Body) -> Blow:
+    """Of a knife or a fall. Each point of Strength over 3 takes 1 from the save, and there is no high impact."""
+    knife = Weapon(range=(1, 1), strength=1, ammo=2, save=-min(6, max(0, strength - 3)))
+    return _blow(knife, strength, body, True)
+
+
+def _blow(weapon: Weapon, strength: int, body: Body, old: bool) -> Blow:
+    profile = Profile(bs=0, toughness=body.toughness, wounds=body.wounds, save=body.save)
+    return blow_of(weapon, strength, profile, old, {})._replace(is_down=body.is_down, is_spent=body.is_spent)
+
+
+def befallen(table: ImperiumTable, subject: int | str | None) -> list[str]:
+    """What the last rule said befell one of its subjects."""
+    return [what for who, what in table.cup.befallen if who == subject]
+
+
+def apply(table: ImperiumTable, model: Model, fate: str, harms: list[str], cause: str) -> None:
+    """Give a model its fate, one of `FATES`. `harms` is from `befallen`."""
+    was, enemies = model.state, [table.models[each] for each in model.engaged]
+    if fate == "unharmed" and not harms:
+        return
+    model.wounds = max(0, model.wounds - harms.count("wound"))
+    model.flesh_wounds += harms.count("flesh wound")
+    if fate == "out":
+        table.remove(model, cause)
+    elif fate == "down":
+        model.state, model.felled_by = "down", model.felled_by if was == "down" else cause
+        table.disengage(model)
+    else:
+        model.wounds = max(1, model.wounds)
+        model.state = "standing" if enemies else "pinned"
+    model.marks -= {"overwatch", "held"}
+    if table.cup.listening:
+        table.say(f"{table.named(model)} {_in_words(model, fate, was, harms)}.")
+    for each in (model, *enemies):
+        crews_posts.notice(table, each)
+    if was != "down" and fate in ("down", "out"):
+        nerve.after_loss(table, model)
+    if was != "down" and fate != "out" and model.state != "standing" and cause != "fall":
+        falling.after_hit(table, model)
+
+
+def _in_words(model: Model, fate: str, was: str, harms: list[str]) -> str:
+    if fate == "out":
+        return "is out of action"
+    words = {"down": "stays Down" if was == "down" else "goes Down", "pinned": "is pinned"}.get(
+        model.state, "fights on"
+    )
+    if "flesh wound" in harms:
+        return f"{words}, with a flesh wound (WS and BS are now {model.flesh_wounds} less)"
+    return f"{words}, with Wounds left: {model.wounds}" if harms and fate != "down" else words
+
+
+def hit(table: ImperiumTable, model: Model, blow: Blow, cause: str) -> None:
+    """One hit that needs no roll."""
+    apply(table, model, table.roll(suffer, 1, blow), befallen(table, None), cause)
+
+
+def roll(table: ImperiumTable, model: Model) -> None:
+    """The recovery roll of a model that is Down. A flesh wound leaves it pinned, and high impact plays no part."""
+    table.say(f"{table.named(model)} is Down, and rolls to recover.")
+    fate = table.roll(injure, 1, bare_blow(1, body_of(table, model)._replace(is_down=False, wounds=1)))
+    cause = model.felled_by or "injuries"
+    if fate != "down":
+        apply(table, model, fate, befallen(table, None), cause)
+
+
+def fall(table: ImperiumTable, model: Model, drop: float) -> None:
+    if drop > FATAL_FALL:
+        apply(table, model, "out", [], "fall")
+        return
+    blow = bare_blow(max(1, round(drop)), body_of(table, model))
+    hit(table, model, blow._replace(damage=Damage(D6, 0)) if drop > SHORT_FALL else blow, "fall")

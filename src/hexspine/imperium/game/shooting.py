@@ -1,0 +1,286 @@
+"""Who may shoot what at whom, and the shot itself."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from math import ceil
+
+from hexspine.core.answer import Answer
+from hexspine.core.errors import ForbiddenError, Refusal
+from hexspine.core.menu import Menu, Option, do, more, not_offered
+from hexspine.core.offers import Offers, barred
+from hexspine.core.words import listed
+from hexspine.imperium.book import PAGE
+from hexspine.imperium.crew import Order, as_it_counts
+from hexspine.imperium.game import crews_posts as posts
+from hexspine.imperium.game import injuries
+from hexspine.imperium.game import shooting_odds as odds
+from hexspine.imperium.game.pieces import Model, gap
+from hexspine.imperium.game.table import ImperiumTable
+from hexspine.imperium.shooting import needed
+from hexspine.imperium.shot import RULE
+from hexspine.tabletop.points import off_bearing
+
+HALF_ARC = 45
+SPREAD_WITHIN = 4
+MOST_SHARING = 6
+
+
+def offers(table: ImperiumTable, model: Model) -> Offers:
+    """An order is the model, `shoot`, the weapon and the target; a burst goes on with any others, and then `fire`."""
+    if refusal := _unready(model):
+        yield barred("shoot", refusal)
+        return
+    refusals = []
+    for weapon in _carried(table, model):
+        if not (refusal := _unusable(table, model, weapon)) and next(_in_sight(table, model, weapon), None):
+            yield "shoot", more("Shoot", _which_weapon, model)
+            return
+        refusals.append(refusal or _no_target(weapon))
+    yield barred("shoot", refusals[0] if refusals else Refusal("it has no weapon to shoot", RULE))
+
+
+def _no_target(weapon: str) -> Refusal:
+    return Refusal(f"no enemy that it may shoot is in its sight, its front arc and the range of its {weapon}", RULE)
+
+
+def _unready(model: Model) -> Refusal | None:
+    if not model.is_able:
+        state = "in hand-to-hand" if model.engaged else "broken" if model.is_broken else model.state
+        return Refusal(f"it is {state.replace('down', 'Down')}", RULE)
+    for mark, reason in (("shot", "has had its shot"), ("ran", "ran or charged"), ("overwatch", "is on overwatch")):
+        if mark in model.marks:
+            return Refusal(f"it {reason} this turn", RULE)
+    return None
+
+
+def _carried(table: ImperiumTable, model: Model) -> tuple[str, ...]:
+    heavy = posts.weapon_of(table, model)
+    return (heavy.name, *model.weapons) if heavy else model.weapons
+
+
+def _unusable(table: ImperiumTable, model: Model, weapon: str) -> Refusal | None:
+    figures, heavy = table.book.figures.weapons[weapon], posts.weapon_of(table, model)
+    if weapon in model.out_of_ammo:
+        return Refusal(f"its {weapon} is out of ammunition", "Necromunda, ammo")
+    if heavy and weapon == heavy.name:
+        if model.id != heavy.sergeant:
+            return Refusal(f"only the Sergeant fires the {weapon}", PAGE)
+        if refusal := posts.objection(table, heavy.post, "fire"):
+            return refusal
+        if any("moved" in man.marks and man.state != "down" for man in posts.crew_of(table, heavy)):
+            return Refusal("one of its crew has moved this turn, and a heavy weapon cannot move and shoot", PAGE)
+    elif heavy:
+        if not figures.side_arm:
+            return Refusal(f"a {weapon} is no side arm, so he must leave the crew to use it", PAGE)
+        return posts.objection(table, heavy.post, "side arm")
+    if figures.heavy and "moved" in model.marks:
+        return Refusal("a heavy weapon cannot move and shoot in one turn", RULE)
+    return None
+
+
+def weapons(table: ImperiumTable, model: Model) -> list[str]:
+    """Those that it could fire now, given a target."""
+    return [] if _unready(model) else [each for each in _carried(table, model) if not _unusable(table, model, each)]
+
+
+def _obstacle(table: ImperiumTable, model: Model, reach: float, enemy: Model) -> str:
+    """Why the enemy cannot be shot at, leaving aside who is nearer."""
+    if "hidden" in enemy.marks:
+        return "is hiding"
+    if enemy.engaged:
+        return "is in hand-to-hand, and our reading is that nobody shoots into a fight"
+    if gap(model.at, enemy.at) > reach:
+        return f"is beyond the weapon's {reach:g}\""
+    if off_bearing(model.facing, model.at.bearing(enemy.at)) > HALF_ARC:
+        return "is outside the firer's front arc"
+    return "" if table.cover(model, enemy) else "is out of sight"
+
+
+def _in_sight(table: ImperiumTable, model: Model, weapon: str) -> Iterator[Model]:
+    """The nearest first."""
+    reach, distance = table.book.figures.weapons[weapon].range[1], model.at.distance
+    for enemy in sorted(table.of[1 - model.side], key=lambda each: distance(each.at)):
+        if distance(enemy.at) > reach + 2:
+            return
+        if not _obstacle(table, model, reach, enemy):
+            yield enemy
+
+
+def firing_of(table: ImperiumTable, model: Model, weapon: str, is_fleeting: bool = False) -> "odds.Firing":
+    heavy = posts.weapon_of(table, model) if table.book.figures.weapons[weapon].needs_crew else None
+    is_last = heavy is not None and as_it_counts(heavy.post, table.book.figures).corporal != "able"
+    skill = max(0, table.profile(model).bs - model.flesh_wounds)
+    return odds.Firing(weapon, skill, injuries.body_of(table, model), is_last, is_fleeting)
+
+
+def mark_of(table: ImperiumTable, model: Model, weapon: str, enemy: Model) -> "odds.Mark":
+    words: tuple[str, ...] = ("fast",) * ("fast" in enemy.marks)
+    if enemy.state != "down" and (heavy := posts.weapon_of(table, enemy)):
+        if heavy.post.is_small_target:
+            words += ("crewing" if heavy.post.is_full else "waiting",)
+        else:
+            words = words or ("hauling",)
+    is_long = gap(model.at, enemy.at) > table.book.figures.weapons[weapon].range[0]
+    return odds.Mark(is_long, table.cover(model, enemy) or "full", words, injuries.body_of(table, enemy))
+
+
+def targets(table: ImperiumTable, model: Model, weapon: str) -> dict[Model, int]:
+    """Whom it may shoot at, with the roll to hit: each is easier than all who are nearer and not Down."""
+    firing, found, nearer = firing_of(table, model, weapon), {}, list[tuple[float, int]]()
+    for enemy in _in_sight(table, model, weapon):
+        inches = round(model.at.distance(enemy.at), 1)
+        roll = max(2, odds.to_hit(table.book, firing, mark_of(table, model, weapon, enemy)))
+        if all(roll < other or distance == inches for distance, other in nearer):
+            found[enemy] = roll
+            nearer += [(inches, roll)] * (enemy.state != "down")
+    return found
+
+
+def sharers(table: ImperiumTable, model: Model, weapon: str, target: Model, is_fleeting: bool = False) -> list[Model]:
+    """The others over whom a burst at the target may be spread. With 1995's one roll, none that is harder to hit."""
+    book, firing = table.book, firing_of(table, model, weapon, is_fleeting)
+    first = mark_of(table, model, weapon, target)
+    _, sustained, old, _ = odds.trial_of(book, firing, (first,)).args
+    reach = book.figures.weapons[weapon].range[1]
+    return [
+        each
+        for each in (table.of[target.side] if sustained else ())
+        if each is not target and gap(each.at, target.at) <= SPREAD_WITHIN and not _obstacle(table, model, reach, each)
+        if not old or odds.to_hit(book, firing, mark_of(table, model, weapon, each)) <= odds.to_hit(book, firing, first)
+    ]
+
+
+def chances(
+    table: ImperiumTable, model: Model, weapon: str, victims: Sequence[Model], is_fleeting: bool = False
+) -> "tuple[odds.Chances, ...]":
+    """The exact `hit`, `down` and `out` of each victim, the target first. They are kept under plain facts.
+
+    The shots on offer are `for weapon in weapons(table, model): for target in targets(table, model, weapon)`, each as
+    `chances(table, model, weapon, [target])`, to which any of `sharers(...)` may be added. `order_for` gives the words.
+    Nothing here checks that the shot is allowed, so a copy of a model at another point tells what a move would bring.
+    """
+    return odds.chances_of(table.scenario.rules, *_facts(table, model, weapon, victims, is_fleeting))
+
+
+def order_for(table: ImperiumTable, model: Model, weapon: str, victims: Sequence[Model]) -> tuple[str, ...]:
+    """The words of a shot in the shooting phase."""
+    is_burst = bool(sharers(table, model, weapon, victims[0]))
+    return (model.id, "shoot", weapon, *(each.id for each in victims), *("fire",) * is_burst)
+
+
+def _facts(
+    table: ImperiumTable, model: Model, weapon: str, victims: Sequence[Model], is_fleeting: bool
+) -> "tuple[odds.Firing, tuple[odds.Mark, ...]]":
+    marks = tuple([mark_of(table, model, weapon, each) for each in victims])
+    return firing_of(table, model, weapon, is_fleeting), marks
+
+
+def _which_weapon(table: ImperiumTable, model: Model) -> Menu:
+    options = {}
+    for weapon in weapons(table, model):
+        if next(_in_sight(table, model, weapon), None):
+            last = ": the last round that was loaded" * firing_of(table, model, weapon).is_last_round
+            options[weapon] = more(weapon.capitalize() + last, _which_target, model, weapon)
+
+    def why_not(word: str) -> Option:
+        if word not in _carried(table, model):
+            raise not_offered(word)
+        raise ForbiddenError(*(_unusable(table, model, word) or _no_target(word)))
+
+    return Menu(f"What does {model.title} fire?", options, why_not)
+
+
+def _which_target(table: ImperiumTable, model: Model, weapon: str) -> Menu:
+    options = {}
+    for enemy, roll in targets(table, model, weapon).items():
+        label = f'{enemy.title}{" (Down)" * (enemy.state == "down")}, {gap(model.at, enemy.at):.1f}": {needed(roll)}'
+        options[enemy.id] = _aimed(table, label, model, weapon, enemy, False)
+    reason = "is neither the nearest enemy nor an easier shot than all who are nearer"
+    return Menu(f"Whom does {model.title} shoot at?", options, partial(_why_not, table, model, weapon, reason))
+
+
+def _why_not(table: ImperiumTable, model: Model, weapon: str, otherwise: str, word: str) -> Option:
+    enemy = table.models.get(word)
+    if enemy is None or enemy.side == model.side:
+        raise not_offered(word)
+    reason = _obstacle(table, model, table.book.figures.weapons[weapon].range[1], enemy) or otherwise
+    raise ForbiddenError(f"{enemy.title} {reason}", RULE)
+
+
+def _aimed(table: ImperiumTable, label: str, model: Model, weapon: str, target: Model, is_fleeting: bool) -> Option:
+    if table.book.figures.weapons[weapon].sustained and sharers(table, model, weapon, target, is_fleeting):
+        return more(label, _spread, model, weapon, (target,), is_fleeting)
+    return do(label, _fire, model, weapon, (target,), is_fleeting, odds=_odds)
+
+
+def _spread(table: ImperiumTable, model: Model, weapon: str, victims: tuple[Model, ...], is_fleeting: bool) -> Menu:
+    label = f"Fire at {listed([each.title for each in victims])}"
+    options = {"fire": do(label, _fire, model, weapon, victims, is_fleeting, odds=_odds)}
+    for each in sharers(table, model, weapon, victims[0], is_fleeting) if len(victims) < MOST_SHARING else ():
+        if each not in victims:
+            options[each.id] = more(
+                f"Spread it over {each.title}", _spread, model, weapon, (*victims, each), is_fleeting
+            )
+    reason = f'cannot be added: a burst is shared by up to {MOST_SHARING} models, within {SPREAD_WITHIN}" of its target'
+    reason += " and no harder to hit" * (table.book.options.printing == "1995")
+    return Menu("Fire the burst, or spread it.", options, partial(_why_not, table, model, weapon, reason))
+
+
+def overwatch(table: ImperiumTable, watcher: Model, mover: Model, is_fleeting: bool) -> Offers:
+    """A watcher's shots at a moving enemy, each under its weapon's name. It need not be the nearest."""
+    for weapon in watcher.weapons:
+        reach = table.book.figures.weapons[weapon].range[1]
+        if not (_unusable(table, watcher, weapon) or _obstacle(table, watcher, reach, mover)):
+            firing, (mark,) = _facts(table, watcher, weapon, (mover,), is_fleeting)
+            label = f"Fire the {weapon}: {needed(odds.to_hit(table.book, firing, mark))}"
+            yield weapon, _aimed(table, label, watcher, weapon, mover, is_fleeting)
+
+
+def _odds(table: ImperiumTable, model: Model, weapon: str, victims: tuple[Model, ...], is_fleeting: bool) -> Answer:
+    firing, marks = _facts(table, model, weapon, victims, is_fleeting)
+    inches = ceil(round(gap(model.at, victims[0].at) * 10, 6)) / 10
+    inches = min(inches, table.book.figures.weapons[weapon].range[marks[0].is_long])
+    return odds.answer_for(table.scenario.rules, firing, marks, [each.title for each in victims], inches)
+
+
+def _fire(table: ImperiumTable, model: Model, weapon: str, victims: tuple[Model, ...], is_fleeting: bool) -> None:
+    firing, marks = _facts(table, model, weapon, victims, is_fleeting)
+    trial = odds.trial_of(table.book, firing, marks)
+    heavy = posts.weapon_of(table, model) if weapon not in model.weapons else None
+    if table.cup.listening:
+        _announce(table, model, firing, victims, marks, trial.args[2])
+    model.marks = model.marks - {"hidden", "overwatch"} | {"shot"}
+    if heavy:
+        for man in posts.crew_of(table, heavy):
+            man.marks = man.marks - {"hidden"} | {"shot"} if man.is_able else man.marks
+        posts.act(table, heavy, Order("fire"))
+    subjects: dict[int | str, str] = {place: each.title for place, each in enumerate(victims)}
+    ((*results, ammo),) = table.roll(trial.rule, *trial.args, subjects=subjects)
+    for place, victim in enumerate(victims):
+        if results[2 * place]:
+            harms = injuries.befallen(table, place if victims[1:] else None)
+            injuries.apply(table, victim, results[2 * place + 1], harms, weapon)
+    if ammo.out:
+        table.say(f"The {weapon} of {table.named(model)} {'explodes' if ammo.exploded else 'is out of ammunition'}.")
+        if heavy:
+            posts.act(table, heavy, Order("explodes" if ammo.exploded else "out of ammo"))
+        else:
+            model.out_of_ammo.append(weapon)
+        injuries.apply(table, model, ammo.firer, injuries.befallen(table, "the firer"), f"exploding {weapon}")
+
+
+def _announce(
+    table: ImperiumTable,
+    model: Model,
+    firing: "odds.Firing",
+    victims: Sequence[Model],
+    marks: "Sequence[odds.Mark]",
+    has_one_roll: bool,
+) -> None:
+    what = f"the {'last round of the ' * firing.is_last_round}{firing.weapon}"
+    whom = listed([table.named(each) for each in victims])
+    table.say(f'{table.named(model)} fires {what} at {whom}, {gap(model.at, victims[0].at):.1f}" away.', "order")
+    for victim, mark in [*zip(victims, marks, strict=True)][: 1 if has_one_roll else None]:
+        number = odds.ruling_of(table.book, firing, mark).numbers["to_hit"]
+        steps = ", ".join(f"{step.change} for {step.label}" for step in number.steps)
+        table.say(f"To hit {victim.title}: {number.total} ({steps}).")
