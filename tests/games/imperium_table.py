@@ -1,7 +1,9 @@
 """Sets up a position of New Imperium in a few words, and plays orders on it with dice that the test chooses."""
 
+from hexspine.core.ruleset import RuleSet
 from hexspine.core.table import Briefing
 from hexspine.files import parse_toml
+from hexspine.imperium.book import book_of
 from hexspine.imperium.game import crews
 from hexspine.imperium.game.scenario import ImperiumScenario
 from hexspine.imperium.game.sequence import PHASES, EndOfTurn, Phase
@@ -9,6 +11,10 @@ from hexspine.rule_sets import rule_set
 from tests.games import asl_table
 
 ARMOR = ("flak", "mesh", "carapace")
+
+
+def rules_with(**options):
+    return RuleSet("test", book_of("standard", [{"options": options}]))
 
 
 class Position(ImperiumScenario):

@@ -6,13 +6,12 @@ from hexspine.imperium.book import PAGE
 from hexspine.imperium.game.moving import Moves
 from hexspine.imperium.game.sequence import Shooting
 from tests.games import suite
-from tests.games.imperium_table import Game, Position
-from tests.games.test_imperium_fire import rules_with
+from tests.games.imperium_table import Game, Position, rules_with
 
 GUN = {"10,10": "lascannon", "10,9": "sergeant, laspistol", "10,11": "corporal, laspistol, lasgun"}
 FOE = {"24,10": "trooper, lasgun"}
 TOWER = """
-terrain = [{ kind = "building", rectangle = ["4,6", "9,14"] }]
+terrain = [{ kind = "building", at = "6.5,10", size = "5 x 8" }]
 ladders = [{ foot = "9.6,10", top = "8.4,10,3" }]
 """
 FIRE = ("a.01", "shoot", "lascannon", "b.01")
@@ -226,7 +225,10 @@ CROWD = (
     {"18,10": "heavy bolter", "18,9": "sergeant", "18,11": "corporal, stub gun", "16,14": "recruit, heavy stubber"},
 )
 OTHERWISE = {
-    **{"printing": "1995", "breeched_shot": "single shot", "overload": "blast", "captors": "any two"},
+    "printing": "1995",
+    "breeched_shot": "single shot",
+    "overload": "blast",
+    "captors": "any two",
     **dict.fromkeys(("exploding_weapons", "arrival_is_the_missed_turn", "lost_turns_stack"), True),
     **dict.fromkeys(("higher_ranks_fill_in", "pinned_corporal_loads"), True),
 }

@@ -6,20 +6,16 @@ from itertools import product
 import pytest
 
 import hexspine
-from hexspine.core.ruleset import RuleSet
-from hexspine.imperium.book import book_of
 from hexspine.imperium.game import fighting, shooting
-from tests.games.imperium_table import Game
+from tests.games.imperium_table import Game, rules_with
 
 RIFLE = {"10,10": "trooper, lasgun"}
-BOLTER = {"10,10": "heavy bolter", "10,9": "sergeant", "10,11": "corporal"}
+SPARE = {"10,4": "trooper, lasgun"}
+"""He has yet to shoot, which holds the game in its phase."""
+BOLTER = {"10,10": "heavy bolter", "10,9": "sergeant", "10,11": "corporal"} | SPARE
 SHOOT = ("a.01", "shoot", "lasgun")
 BURST = ("a.01", "shoot", "heavy bolter")
-WALL = 'terrain = [{ kind = "barricade", rectangle = ["19,9", "19.3,11"] }]'
-
-
-def rules_with(**options):
-    return RuleSet("test", book_of("standard", [{"options": options}]))
+WALL = 'terrain = [{ kind = "barricade", at = "19.1,10", size = "0.3 x 2" }]'
 
 
 def test_the_nearest_enemy_must_be_taken_unless_another_is_easier_or_he_is_down():
@@ -46,18 +42,18 @@ def test_a_runner_does_not_shoot_nor_a_heavy_weapon_that_moved():
 
 def test_the_odds_are_the_referees_with_the_facts_from_the_table():
     game = Game({"4,10": "trooper, lasgun"}, {"20,10": "trooper, mesh +fast"}, "shooting", board=WALL)
-    facts = {"weapon": "lasgun", "range": 15, "cover": "partial", "target": "fast", "save": 5}
+    facts = {"weapon": "lasgun", "range": 15, "cover": "full", "target": "fast", "save": 5}
     asked, shown = hexspine.ask({"question": "imperium.shot", **facts}), game.odds(*SHOOT, "b.01")
-    assert shown.odds == asked.odds and shown.numbers["to_hit"].total == 6
+    assert shown.odds == asked.odds and shown.numbers["to_hit"].total == 7
     (chances,) = shooting.chances(game.table, game["a.01"], "lasgun", [game["b.01"]])
-    assert chances.out == float(asked.odds["fate"]["out"]) and chances.hit == pytest.approx(1 / 6)
+    assert chances.out == float(asked.odds["fate"]["out"]) and chances.hit == pytest.approx(1 / 12)
 
 
 @pytest.mark.parametrize(
     ("dice", "state", "flesh_wounds"), [([2], "standing", 0), ([3, 3], "pinned", 0), ([3, 4, 1], "pinned", 1)]
 )
 def test_any_hit_pins_and_a_flesh_wound_stays(dice, state, flesh_wounds):
-    game = Game(RIFLE, {"20,10": "trooper"}, "shooting")
+    game = Game(RIFLE | SPARE, {"20,10": "trooper"}, "shooting")
     game.give(*SHOOT, "b.01", dice=dice)
     assert (game["b.01"].state, game["b.01"].flesh_wounds, game["b.01"].wounds) == (state, flesh_wounds, 1)
 
@@ -83,7 +79,7 @@ def test_a_burst_is_spread_within_four_inches_and_each_model_has_its_own_roll():
     game = Game(BOLTER, blues, "shooting", board=WALL)
     assert game.options(*BURST, "b.01") == ["fire", "b.02"] and '4"' in game.refusal(*BURST, "b.01", "b.03").reason
     order = shooting.order_for(game.table, game["a.01"], "heavy bolter", [game["b.01"], game["b.02"]])
-    assert [game.odds(*order).numbers[name].total for name in ("to_hit", "to_hit_2")] == [5, 4]
+    assert [game.odds(*order).numbers[name].total for name in ("to_hit", "to_hit_2")] == [6, 4]
     game.give(*order, dice=[1, 1, 4, 4, 2, 6])
     assert (game["b.01"].state, game["b.02"].state) == ("standing", "pinned")
 

@@ -110,7 +110,7 @@ def _stance(table: ImperiumTable, model: Model, enemy: Model, earlier: int, is_o
 
 
 def _fighter(table: ImperiumTable, model: Model, enemy: Model, stance: Stance) -> Fighter:
-    """Everyone has a knife. One who carries only pistols uses two weapons; any other, the better of knife and pistol."""
+    """All have a knife. One with no gun but pistols uses two weapons; any other, the better of knife and pistol."""
     book, profile, body = table.book, table.profile(model), injuries.body_of(table, enemy)
     pistols = [each for each in model.weapons if book.figures.weapons[each].side_arm]
     loaded = [each for each in pistols if each not in model.out_of_ammo]

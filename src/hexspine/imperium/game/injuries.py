@@ -41,12 +41,12 @@ def shot_blow(book: Book, weapon: str, body: Body, weaker: int = 0) -> Blow:
 @lru_cache(KEPT)
 def bare_blow(strength: int, body: Body) -> Blow:
     """Of a knife or a fall. Each point of Strength over 3 takes 1 from the save, and there is no high impact."""
-    knife = Weapon(range=(1, 1), strength=1, ammo=2, save=-min(6, max(0, strength - 3)))
+    knife = Weapon(range=(1, 1), strength=1, ammo=2, sustained=0, save=-min(6, max(0, strength - 3)))
     return _blow(knife, strength, body, True)
 
 
 def _blow(weapon: Weapon, strength: int, body: Body, old: bool) -> Blow:
-    profile = Profile(bs=0, toughness=body.toughness, wounds=body.wounds, save=body.save)
+    profile = Profile.model_validate({"bs": 0, "toughness": body.toughness, "wounds": body.wounds, "save": body.save})
     return blow_of(weapon, strength, profile, old, {})._replace(is_down=body.is_down, is_spent=body.is_spent)
 
 
