@@ -147,14 +147,14 @@ def _odds(table: SgTable, unit: Unit, target: Unit) -> Answer:
     stages, rolls = prospects(table, unit, target), dice_of(sides, has_cover)
     chances, samples = table.scenario.rules.solver.solve(fight, (sides, has_cover))
     odds = {fact.name: odds_of(fact, chances) for fact in _FACTS}
-    wins = percent(odds["winner"].get("attackers", Fraction(0)))
+    wins = "about " * bool(samples) + percent(odds["winner"].get("attackers", Fraction(0)))
     return Answer(
         "close assault",
         title=f"{sides[0].men} men assault {sides[1].men}",
         headline=[
             f"They charge {share(stages.charges)}, and the defenders then stand {share(stages.stands)}.",
             f"One move reaches them {share(stages.at_once)}; with a second, under fire, {share(stages.reaches)}.",
-            f"In combat it is {rolls[0]} against {rolls[1]} at first, and the attackers win {'about ' * bool(samples)}{wins}.",
+            f"In combat it is {rolls[0]} against {rolls[1]} at first, and the attackers win {wins}.",
         ],
         odds=odds,
         facts=_FACTS,

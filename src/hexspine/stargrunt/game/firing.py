@@ -41,9 +41,9 @@ def offers(table: SgTable, unit: Unit) -> Offers:
         return
     has_target = any(can_fire_at(table, unit, arms, *each) for each in targets_of(table, unit))
     yield "fire", more("Fire", _targets, unit, arms) if has_target else _NO_TARGET
-    if unit.is_vehicle and unit.confidence < BROKEN:
-        if guns := [arm for arm in arms if arm.radius and _point_ahead(table, unit, arm)]:
-            yield "burst", more("Fire a burst at a point", _guns, unit, guns)
+    guns = [arm for arm in arms if arm.radius and _point_ahead(table, unit, arm)]
+    if guns and unit.confidence < BROKEN:
+        yield "burst", more("Fire a burst at a point", _guns, unit, guns)
 
 
 def _why_unarmed(table: SgTable, unit: Unit) -> Refusal:

@@ -1,12 +1,15 @@
 """Normal and combat moves, and what confidence allows of them (SG pp.21-24)."""
 
+from dataclasses import dataclass
 from functools import partial
 from math import inf
 
 from hexspine.core.dice import Dice, Roll
 from hexspine.core.errors import ForbiddenError, Refusal
 from hexspine.core.menu import Menu, Option, do, more, not_offered
+from hexspine.core.table import Step
 from hexspine.stargrunt.game import apfc_fire, morale
+from hexspine.stargrunt.game.firing_reaction import Reacting, watchers
 from hexspine.stargrunt.game.ground import GOINGS
 from hexspine.stargrunt.game.pieces import BROKEN, ROUTED, SHAKEN, Unit
 from hexspine.stargrunt.game.table import Offers, SgTable
@@ -136,6 +139,34 @@ def _move(table: SgTable, unit: Unit, end: Point, is_combat: bool, tests: int) -
     table.say(f"{table.named(unit)} {verb} {end.word}.", "order")
     if not dares(table, unit, tests):
         return
+    if "first move" in unit.tried and watchers(table, unit):
+        table.then(Reacting(1 - unit.side, unit.id), MovingOn(unit.id, end, is_combat, unit.confidence))
+        return
+    unit.tried.append("first move")
+    _travel(table, unit, end, is_combat)
+
+
+@dataclass(frozen=True)
+class MovingOn(Step):
+    """The second move, after the enemy's chance of reaction fire."""
+
+    unit: str
+    end: Point
+    is_combat: bool
+    confidence: int
+    """As it was before."""
+
+    def run(self, table: SgTable) -> None:
+        unit = table.units[self.unit]
+        if unit.fate:
+            return
+        if why_not_move(unit) or unit.confidence > max(self.confidence, SHAKEN):
+            table.say(f"{table.named(unit)} loses its second move (SG p.53).")
+        else:
+            _travel(table, unit, self.end, self.is_combat)
+
+
+def _travel(table: SgTable, unit: Unit, end: Point, is_combat: bool) -> None:
     if is_combat:
         inches = table.roll(combat_move, base_move(unit))
         if not table.ground.terrain.can_reach(unit.at, end, allowance(unit, inches), GOINGS[unit.mobility]):

@@ -64,7 +64,8 @@ class Go(Step):
     def run(self, table: SgTable) -> None:
         if victory.is_decided(table):
             return
-        for side in (self.side, 1 - self.side):
+        first, table.has_reacted = self.side ^ table.has_reacted, False
+        for side in (first, 1 - first):
             if waiting(table, side):
                 table.then(Activating(side))
                 return

@@ -33,6 +33,8 @@ class SgTable(Table):
     control: list[int | None] = field(default_factory=list)
     bursts: list[tuple[Point, float]] = field(default_factory=list)
     """Where this turn's bursts fell, each with its radius."""
+    has_reacted: bool = False
+    """The side that is not acting has spent its next go on reaction fire."""
 
     def attach(self, scenario: Any) -> Self:
         super().attach(scenario)
