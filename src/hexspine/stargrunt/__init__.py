@@ -15,4 +15,7 @@ GAME = Game(
     book="hexspine.stargrunt.book:book_of",
     rule_sets={"house": Path(__file__).with_name("house.toml"), "stock": None},
     aliases={"adfc": "apfc", "afdc": "apfc"},
+    scenario="hexspine.stargrunt.game.scenario:SgScenario",
+    scenarios=Path(__file__).with_name("game") / "scenarios",
+    bot="hexspine.stargrunt.bot:choose",
 )

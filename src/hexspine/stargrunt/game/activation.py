@@ -6,7 +6,7 @@ from functools import partial
 from hexspine.core.errors import ForbiddenError, Refusal
 from hexspine.core.menu import Menu, Option, do, more, not_offered
 from hexspine.core.table import Decision, Step
-from hexspine.stargrunt.game import assault, command, firing, moving, recovering, riding
+from hexspine.stargrunt.game import apfc_fire, assault, command, firing, moving, recovering, riding
 from hexspine.stargrunt.game.pieces import ROUTED, Unit
 from hexspine.stargrunt.game.table import SgTable
 
@@ -21,6 +21,7 @@ def activate(table: SgTable, unit: Unit) -> None:
     if table.book.options.fire_again == "once an activation":
         unit.fired = []
     table.then(Acting(unit.side, unit.id), ActionTaken(unit.id))
+    apfc_fire.on_activation(table, unit)
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,6 @@ class ActionTaken(Step):
 
     def run(self, table: SgTable) -> None:
         unit = table.units[self.unit]
-        recovering.treat_in_suits(table)
         unit.actions = 0 if unit.fate else max(0, unit.actions - 1)
         if unit.actions:
             table.then(Acting(unit.side, unit.id), self)

@@ -1,4 +1,4 @@
-"""What each kind of terrain does to sight, cover and movement (SG pp.11-13, 22-24). All is judged at a unit's center."""
+"""What terrain does to sight, cover and movement (SG pp.11-13, 22-24). All is judged at a unit's center."""
 
 from functools import lru_cache
 from math import inf

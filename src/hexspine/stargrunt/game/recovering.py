@@ -8,7 +8,7 @@ from hexspine.stargrunt.game.pieces import ROUTED, Man, State, Unit
 from hexspine.stargrunt.game.table import Offers, SgTable
 from hexspine.stargrunt.squad import MOTIVATIONS
 
-ONCE_AN_ACTIVATION = ("reorganize", "repair", "rally")
+ONCE_AN_ACTIVATION = ("first move", "reorganize", "repair", "rally")
 _LEFT_BEHIND = (3, 2, 1)
 """The threat at each motivation (SG p.20)."""
 _SUPPRESSED = Refusal("suppressed infantry cannot do that", "SG p.18")
@@ -32,7 +32,7 @@ def offers(table: SgTable, unit: Unit) -> Offers:
     elif "position" in unit.tried:
         yield "position", Refusal("it has failed that reaction test this turn", "SG p.21")
     elif not unit.aboard:
-        label = f"Go in position ({morale.chance(unit.die, unit.leadership + _position_threat(table, unit)):.0%})"
+        label = f"Go in position ({morale.chance(unit.die, unit.leadership + position_threat(table, unit)):.0%})"
         yield "position", do(label, _take_position, unit)
     if unit.untreated and "reorganize" not in unit.tried:
         if unit.suppression and not (unit.aboard or table.ground.is_cover(unit.at)):
@@ -48,13 +48,13 @@ def _recover(table: SgTable, unit: Unit) -> None:
     unit.suppression -= table.roll(morale.beats, "Remove suppression", unit.die, unit.leadership, "SG p.18")
 
 
-def _position_threat(table: SgTable, unit: Unit) -> int:
+def position_threat(table: SgTable, unit: Unit) -> int:
     return 0 if table.ground.is_cover(unit.at) else 2
 
 
 def _take_position(table: SgTable, unit: Unit) -> None:
     table.say(f"{table.named(unit)} tries to go in position.", "order")
-    unit.in_position = morale.reaction_test(table, unit, _position_threat(table, unit), "position")
+    unit.in_position = morale.reaction_test(table, unit, position_threat(table, unit), "position")
 
 
 def _stand(table: SgTable, unit: Unit) -> None:
@@ -69,14 +69,15 @@ def _reorganize(table: SgTable, unit: Unit) -> None:
         _treated(unit, man, table.roll(_treat, unit.has_medic))
     if unit.in_position:
         table.say("It tests to stay in position.")
-        unit.in_position = morale.reaction_test(table, unit, _position_threat(table, unit), "position")
+        unit.in_position = morale.reaction_test(table, unit, position_threat(table, unit), "position")
 
 
 def _treated(unit: Unit, man: Man, state: State) -> None:
-    """He goes to the end of the list, so that a leader who has been replaced does not lead again."""
-    man.state = state
-    unit.men.remove(man)
-    unit.men.append(man)
+    """A leader who has been replaced does not lead again. A man with a weapon keeps his place, which names it."""
+    leader, man.state = unit.fit[0], state
+    if unit.fit[0] is man and not (man.weapon or leader.weapon):
+        old, new = unit.men.index(man), unit.men.index(leader)
+        unit.men[old], unit.men[new] = leader, man
 
 
 def _treat(dice: Dice, has_medic: bool) -> State:
@@ -84,22 +85,6 @@ def _treat(dice: Dice, has_medic: bool) -> State:
     roll = dice.total(Roll("Treat a wounded man", (6,))) + has_medic
     state: State = "dead" if roll <= 2 else "stable" if roll <= 5 else "fit"
     dice.tell("he is {} (SG p.39)", state)
-    return state
-
-
-def treat_in_suits(table: SgTable) -> None:
-    """Power armor treats its wearer at once."""
-    for side in table.of:
-        for unit in side:
-            for man in unit.untreated if unit.has_power_armor and not unit.is_vehicle else ():
-                _treated(unit, man, table.roll(_suit_treats))
-
-
-def _suit_treats(dice: Dice) -> State:
-    dice.prompt("1 is dead, 2 to 4 stable, 5 a wrecked suit, and 6 fit")
-    roll = dice.total(Roll("A suit treats its wearer", (6,)))
-    state: State = "dead" if roll == 1 else "fit" if roll == 6 else "stable"
-    dice.tell("{} (SG p.39)", "his suit is wrecked, and he is out of the fight" if roll == 5 else f"he is {state}")
     return state
 
 

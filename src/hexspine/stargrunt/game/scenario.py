@@ -1,5 +1,6 @@
 """A scenario of Stargrunt, and its file."""
 
+import re
 from collections.abc import Mapping
 from copy import deepcopy
 from math import inf
@@ -12,9 +13,9 @@ from hexspine.core.record import Record, Spelled, as_list
 from hexspine.core.ruleset import RuleSet
 from hexspine.core.scenario_file import Name, Tables, two_names, under
 from hexspine.core.table import Briefing
-from hexspine.core.words import Vocabulary, fold, quoted
+from hexspine.core.words import Vocabulary, fold, listed, quoted
 from hexspine.stargrunt.book import Book
-from hexspine.stargrunt.design import GivenDesign
+from hexspine.stargrunt.design import Design, GivenDesign
 from hexspine.stargrunt.fittings import Fittings, fittings_of
 from hexspine.stargrunt.game import victory
 from hexspine.stargrunt.game.ground import GOINGS, HEIGHTS, Ground
@@ -33,7 +34,12 @@ MAX_UNITS = 30
 MAX_SUPPORT = 6
 EDGES = {"top": 0, "right": 90, "bottom": 180, "left": 270}
 _FATIGUE = ("fresh", "tired", "exhausted")
+_HOUSE_DEFENSES = (("apfc", r"\b(apfc|afdc|adfc)s?\b", 0), ("pds", r"\bpds\b", "none"))
 _ROUNDS = {"IAVR": 1, "GMS/P": 3}
+
+
+class _File(TabletopFile):
+    reaction_fire: bool = False
 
 
 class _Side(Record):
@@ -73,7 +79,7 @@ class SgScenario(TabletopScenario):
     table = SgTable
 
     def __init__(self, fields: Mapping[str, Any], rules: RuleSet[Any]) -> None:
-        file, sides = TabletopFile.read_file(fields), []
+        file, sides = _File.read_file(fields), []
         for number, given in enumerate(file.side, 1):
             with under(f"side {number}"):
                 sides.append(_Side.read(given))
@@ -81,6 +87,7 @@ class SgScenario(TabletopScenario):
         if file.table.ladders:
             raise MalformedError("table.ladders: Stargrunt is played on one level")
         self.ground = Ground(self.terrain)
+        self.has_reaction_fire = file.reaction_fire
         self.homeward = (EDGES[sides[0].edge], EDGES[sides[1].edge])
         """The bearing of each side's own edge."""
         self.vehicles: dict[str, Fittings] = {}
@@ -88,9 +95,10 @@ class SgScenario(TabletopScenario):
         self.kept: dict[Any, Any] = {}
         """What has been worked out from plain facts. Whoever adds to it keeps it bounded."""
         self._units: dict[str, Unit] = {}
+        self._notes: list[str] = []
         whole = [{**side.model_dump(), "units": self._muster(number, side)} for number, side in enumerate(sides)]
         self.source = {key: value for key, value in fields.items() if fold(key) != "side"} | {"side": whole}
-        self.briefing = (*file.paragraphs, victory.in_words(self))
+        self.briefing = (*file.paragraphs, *self._notes, victory.in_words(self))
 
     def _muster(self, side: int, fields: _Side) -> list[dict[str, Any]]:
         """Gives the units' tables, with each saved design written out."""
@@ -129,7 +137,10 @@ class SgScenario(TabletopScenario):
 
     def _vehicle(self, word: str, side: int, fields: _Vehicle) -> Unit:
         with under("design"):
-            self.vehicles[word] = fittings = fittings_of(fields.design, self.rules.book)
+            design, idle = _within_rules(fields.design, self.rules.book)
+            self.vehicles[word] = fittings = fittings_of(design, self.rules.book)
+        if idle:
+            self._notes.append(f"The {self.rules.name} rules have no {listed(idle, 'or')}: {fields.name} goes without.")
         design = fittings.design
         self.radii[word] = 0.75 + design.size / 4
         unit = _unit(word, side, fields, fields.at, [Man() for _ in range(design.crew)])
@@ -151,6 +162,17 @@ class SgScenario(TabletopScenario):
         table = SgTable(units=deepcopy(self._units), control=[each.held_by for each in self.objectives]).attach(self)
         table.then(Briefing(0), NewTurn())
         return table
+
+
+def _within_rules(design: Design, book: Book) -> tuple[Design, list[str]]:
+    """Without any APFC or PDS that the rules lack, so that one scenario serves to compare house and stock rules."""
+    idle = []
+    for name, pattern, blank in _HOUSE_DEFENSES:
+        fit = tuple(entry for entry in design.fit if not re.search(pattern, entry, re.IGNORECASE))
+        if not getattr(book.figures, name) and (fit != design.fit or getattr(design, name) != blank):
+            design = design.model_copy(update={"fit": fit, name: blank})
+            idle.append(name.upper())
+    return design, idle
 
 
 def _unit(word: str, side: int, fields: _Unit, at: Point, men: list[Man]) -> Unit:

@@ -1,0 +1,44 @@
+"""The opponent at Stargrunt."""
+
+from hexspine.core.menu import Order
+from hexspine.stargrunt.bot.acting import best_action
+from hexspine.stargrunt.bot.weighing import Plan, best_shot, shots
+from hexspine.stargrunt.game.activation import Acting
+from hexspine.stargrunt.game.firing_reaction import Reacting, watchers
+from hexspine.stargrunt.game.pieces import Unit
+from hexspine.stargrunt.game.sequence import Activating, Starting, waiting
+from hexspine.stargrunt.game.table import SgTable
+
+
+def choose(table: SgTable) -> tuple[Order, str]:
+    step = table.steps[-1]
+    if isinstance(step, Acting):
+        return best_action(table, table.units[step.unit])[1:]
+    if isinstance(step, Activating):
+        plan = max(_turn_for(table, unit) for unit in waiting(table, step.side))
+        if plan.worth <= 0 and "pass" in table.menu().options:
+            return ("pass",), "waiting to see what the enemy does"
+        return plan[1:]
+    if isinstance(step, Reacting):
+        firers = [unit for unit, _ in watchers(table, table.units[step.mover])]
+        plans = [plan for unit in firers for plan in shots(table, unit) if plan.order[2] == step.mover]
+        return max([Plan(0.3, ("hold",), "no shot is worth a whole activation"), *plans])[1:]
+    if isinstance(step, Starting):
+        return ("first",), "to fire and move before the enemy does"
+    word, option = next(iter(table.menu().options.items()))
+    return (word,), option.label
+
+
+def _turn_for(table: SgTable, unit: Unit) -> Plan:
+    """How soon it should be activated: good shots first, and carriers before their passengers."""
+    order = (unit.id,)
+    if unit.aboard:
+        is_early = not table.units[unit.aboard].activated
+        return Plan(-1 if is_early else 0.3, order, "its passengers may need to dismount")
+    if (shot := best_shot(table, unit)).worth > 0.15:
+        return Plan(shot.worth, order, f"it has a shot: {shot.why}")
+    if unit.suppression:
+        return Plan(0, order, "it needs to shake off its suppression")
+    if unit.is_command:
+        return Plan(0.01, order, "it can give orders to the others")
+    return Plan(0.1, order, "it has no good shot yet, and may as well move")
