@@ -81,7 +81,8 @@ class TabletopScenario(Scenario):
         for each, holder in zip(self.objectives, control, strict=True):
             title = f"{each.name}: {counted(each.points, 'point')}, held by "
             title += "nobody" if holder is None else self.sides[holder]
-            tokens.append(Token("objective", str(each.points), title, each.at.word, each.at[:2], holder, each.radius))
+            text = f"★{each.points} {each.name.removeprefix('the ')}"
+            tokens.append(Token("objective", text, title, each.at.word, each.at[:2], holder, each.radius))
         return tokens
 
     def objectives_in_words(self) -> str:

@@ -106,22 +106,26 @@ class Terrain:
     def can_reach(self, start: Point, end: Point, allowance: float, going: Going) -> bool:
         return self.cost(start, end, going) <= allowance + SLACK
 
-    def farthest(self, start: Point, goal: Point, allowance: float, going: Going) -> Point:
-        """Where a straight move toward the goal ends. It is always a point that `can_reach` accepts, or the start."""
+    def _run(self, start: Point, goal: Point, allowance: float, going: Going, margin: float) -> float:
+        """The length of a straight move toward the goal, less a margin if the terrain is what ends it."""
         across, down = goal.x - start.x, goal.y - start.y
         length = math.hypot(across, down)
         if not length:
-            return start
+            return 0
         room = [allowance / length, 1.0]
         room += [((self.width if across > 0 else 0) - start.x) / across] if across else []
         room += [((self.depth if down > 0 else 0) - start.y) / down] if down else []
         end = Point(start.x + across * min(room), start.y + down * min(room), start.z)
         gone, left = 0.0, allowance
         for inches, rate in self._stretches(start, end, going):
-            if inches * rate > left:
-                gone += left / rate - 0.2
-                break
+            if inches * rate > left + 1e-9:
+                return gone + left / rate - margin
             gone, left = gone + inches, left - inches * rate
+        return gone
+
+    def farthest(self, start: Point, goal: Point, allowance: float, going: Going) -> Point:
+        """Where a straight move toward the goal ends. It is always a point that `can_reach` accepts, or the start."""
+        gone = self._run(start, goal, allowance, going, 0.2)
         while gone > 0:
             if self.can_reach(start, stop := start.toward(goal, gone), allowance, going):
                 return stop
@@ -130,6 +134,10 @@ class Terrain:
 
     def reach(self, start: Point, allowance: float, going: Going) -> list[list[tuple[float, float]]]:
         """The outline of all that a straight move can reach, for the page to light up."""
-        goals = (start.moved(360 * ray / RAYS, 200) for ray in range(RAYS))
-        edge = Polygon([self.farthest(start, goal, allowance, going)[:2] for goal in goals])
-        return [[(x, y) for x, y in get_coordinates(edge.exterior.simplify(0.05)).tolist()]]
+        corners = []
+        for ray in range(RAYS):
+            goal = start.moved(360 * ray / RAYS, 1000)
+            part = max(0, self._run(start, goal, allowance, going, SLACK)) / 1000
+            corners.append((start.x + (goal.x - start.x) * part, start.y + (goal.y - start.y) * part))
+        edge = Polygon(corners).exterior.simplify(0.02)
+        return [[(x, y) for x, y in get_coordinates(edge).round(2).tolist()]]

@@ -34,7 +34,7 @@ def table_board(scenario: TabletopScenario) -> dict[str, Any]:
 
 
 def table_sight(table: Table, place: str) -> dict[str, int]:
-    """Of the middles of the squares and the places of the pieces, those that can be seen, on roofs where there are any."""
+    """Which pieces' places and squares' middles can be seen. A square under a roof is judged on the roof."""
     scenario: TabletopScenario = table.scenario
     try:
         start = read_point(place)

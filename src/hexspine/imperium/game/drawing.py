@@ -79,7 +79,7 @@ def _man(table: ImperiumTable, model: Model) -> Counter:
         model.side,
         model.title,
         "man",
-        (_SHORT.get(model.rank, model.rank[:3].title()),),
+        (_SHORT.get(model.rank, model.rank[:3].title()), model.title.split()[-1]),
         model.at.word,
         model.at[:2],
         tuple(mark for mark, applies in marks.items() if applies),

@@ -42,7 +42,9 @@ def offers(table: SgTable, unit: Unit) -> Offers:
     has_target = any(can_fire_at(table, unit, arms, *each) for each in targets_of(table, unit))
     yield "fire", more("Fire", _targets, unit, arms) if has_target else _NO_TARGET
     guns = [arm for arm in arms if arm.radius and _point_ahead(table, unit, arm)]
-    if guns and unit.confidence < BROKEN:
+    if guns and unit.confidence == BROKEN:
+        yield "burst", Refusal("a Broken unit fires only at those who have fired at it, not at a point", "SG p.21")
+    elif guns:
         yield "burst", more("Fire a burst at a point", _guns, unit, guns)
 
 
@@ -156,7 +158,7 @@ def _points(table: SgTable, unit: Unit, arm: Arm) -> Menu:
     if not options and (ahead := _point_ahead(table, unit, arm)):
         options[ahead.at.word] = aimed(ahead)
     prompt = f'Choose any point in sight. The burst reaches {arm.radius:g}" from where it lands, and may stray.'
-    return Menu(prompt, options, any_point, partial(_field_of_fire, table, unit, arm))
+    return Menu(prompt, options, any_point, partial(_field_of_fire, table, unit, arm), radius=arm.radius)
 
 
 def _field_of_fire(table: SgTable, unit: Unit, arm: Arm) -> list[list[tuple[float, float]]]:

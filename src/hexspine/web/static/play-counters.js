@@ -88,9 +88,12 @@ function initial(side) {
   return h("svg:text", { class: "initial", x: -16.5, y: -16 }, side[0]);
 }
 
+const ruler = h("canvas").getContext("2d");
+ruler.font = "800 10px system-ui, sans-serif";
+
 /** @param {string} words */
 export function pillWidth(words) {
-  return 6 + 5.6 * words.length + 1.6 * words.replace(/[^A-Zmw★]/g, "").length;
+  return 6 + ruler.measureText(words).width;
 }
 
 /**
@@ -105,7 +108,7 @@ export function pill(words, kind, x, y) {
     "svg:g",
     { class: kind, transform: `translate(${x} ${y})` },
     h("svg:rect", { x: -width / 2, y: -6.5, width, height: 13, rx: 3 }),
-    h("svg:text", { textLength: words.length > 2 && width - 5, lengthAdjust: "spacingAndGlyphs" }, words),
+    h("svg:text", {}, words),
   );
 }
 

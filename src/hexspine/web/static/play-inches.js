@@ -1,7 +1,7 @@
 /** A scene on a table measured in inches, where pieces are dragged. */
 
 import { fill, h } from "./dom.js";
-import { pill } from "./play-counters.js";
+import { pill, pillWidth } from "./play-counters.js";
 import { arrow, Labels, model, radiusOf } from "./play-models.js";
 import { encloses, heightOf, pathOf, Tabletop, wordOf } from "./play-terrain.js";
 import { distance } from "./surface.js";
@@ -17,6 +17,8 @@ const FINGER = 22;
 const SNAP = 7;
 /** Screen pixels to an inch, at which a model is easy to make out. */
 const CLOSE = 19;
+/** And at which there is room for whole names. */
+const ROOMY = 15;
 const MARGIN = 26;
 
 export class InchBoard {
@@ -71,6 +73,11 @@ export class InchBoard {
     return this.#counters.find((each) => each.id === word)?.point ?? this.ground.pointOf(word);
   }
 
+  /** Passengers are not drawn, but named beside what carries them. */
+  #shown() {
+    return this.#counters.filter(({ holder, place }) => !this.stackIn(place).some(({ id }) => id === holder));
+  }
+
   /** The places on offer where no piece stands. */
   #listed() {
     return this.#lights.offered.filter((word) => this.ground.pointOf(word) && !this.stackIn(word).length);
@@ -93,7 +100,7 @@ export class InchBoard {
   #pieceAt(point, slack = this.#lights.pointing ? 0 : FINGER) {
     const isLit = (/** @type {Placed} */ { id }) => this.#lights.offered.includes(id);
     const gap = (/** @type {Placed} */ each) => distance(each.point, point) - (isLit(each) ? 3 * this.#pixel : 0);
-    return this.#counters
+    return this.#shown()
       .filter((each) => distance(each.point, point) <= Math.max(radiusOf(each, this.#pixel), slack * this.#pixel))
       .sort((one, other) => gap(one) - gap(other))[0];
   }
@@ -179,7 +186,7 @@ export class InchBoard {
     );
     this.#layer(
       "counters",
-      this.#counters.map((each) => {
+      this.#shown().map((each) => {
         const look = { transform: `translate(${each.point})`, opacity: seen && !(each.place in seen) && 0.45 };
         return h("svg:g", { ...look, "data-piece": each.id }, model(each, pixel));
       }),
@@ -213,36 +220,29 @@ export class InchBoard {
    */
   #labels(tokens) {
     const pixel = this.#pixel;
-    const labels = new Labels(this.#counters, pixel);
+    const isRoomy = 1 / pixel >= ROOMY;
+    const labels = new Labels(this.#counters, pixel, this.ground.size);
     const ofPiece = (/** @type {Placed} */ each) => {
+      const riders = this.stackIn(each.place).filter(({ holder }) => holder === each.id);
       const up = heightOf(each.place) ? ` ▲${heightOf(each.place)}"` : "";
-      /** @type {[string, string][]} */
-      const [name, ...marks] = [
-        [`${each.face[0] ?? ""}${up}`, `token side-${each.side}`],
-        ...each.marks.map((mark) => /** @type {[string, string]} */ ([mark, "badge"])),
-      ];
+      const row = (/** @type {string} */ words, kind = "badge") => /** @type {[string, string]} */ ([words, kind]);
+      const [long, short] = [each.face.join(" "), each.face[0] ?? ""].map((name) =>
+        row(name + up, `token side-${each.side}`),
+      );
+      const marks = [...each.marks, ...riders.map(({ face }) => `${face[0]} aboard`)].map((mark) => row(mark));
+      const behind = Math.cos(((each.facing ?? 0) * Math.PI) / 180) < 0 ? -1 : 1;
       const put = (/** @type {[string, string][]} */ ...rows) =>
-        labels.put(
-          each.point,
-          radiusOf(each, pixel),
-          rows.filter(([words]) => words),
-        );
-      return put(name, ...marks) ?? put(...marks) ?? put(...marks.slice(0, 1));
+        labels.put(each.point, radiusOf(each, pixel), rows, behind);
+      return (isRoomy && put(long, ...marks)) || put(short, ...marks) || put(...marks) || put(...marks.slice(0, 1));
     };
-    const [marked, plain] = [true, false].map((has) => this.#counters.filter((each) => each.marks.length > 0 === has));
-    const textOf = (/** @type {Scene["tokens"][0]} */ { kind, text }) => (kind === "objective" ? `★${text}` : text);
-    return [
-      marked.map(ofPiece),
-      tokens.map(
-        (each) => each.text && labels.put(each.point, 0, [[textOf(each), `token ${each.kind} side-${each.side}`]]),
-      ),
-      plain.map(ofPiece),
-      this.ground
-        .names()
-        .map(({ point, words, height }) =>
-          labels.put(point, 0, [[height ? `${words} ${height}"` : words, "place-name"]]),
-        ),
-    ];
+    const ofToken = (/** @type {Scene["tokens"][0]} */ { point, text, kind, side }) =>
+      text && labels.put(point, 0, [[isRoomy ? text : text.split(" ")[0], `token ${kind} side-${side}`]]);
+    const ofTerrain = (/** @type {ReturnType<Tabletop["names"]>[0]} */ { point, words, across, down }) => {
+      const isSmall = pillWidth(words) * pixel > 1.3 * across || down < 1.5;
+      return (isRoomy || !isSmall) && labels.put(point, isSmall ? Math.min(1, down / 2) : 0, [[words, "place-name"]]);
+    };
+    const [marked, plain] = [true, false].map((has) => this.#shown().filter((each) => each.marks.length > 0 === has));
+    return [marked.map(ofPiece), tokens.map(ofToken), plain.map(ofPiece), this.ground.names().map(ofTerrain)];
   }
 
   #drawRulers() {

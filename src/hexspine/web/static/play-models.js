@@ -10,6 +10,7 @@ import { distance } from "./surface.js";
 /** A base is never drawn with a smaller radius, in screen pixels. */
 const LEAST_BASE = 7;
 const ROW = 14;
+const OVERHANG = 4;
 const HULL = "M-0.62,-0.7l0.25,-0.3h0.74l0.25,0.3v1.7h-1.24Z";
 const TRACKS = "M-0.72,-0.75h0.24v1.65h-0.24ZM0.48,-0.75h0.24v1.65h-0.24Z";
 const TURRET = "M-0.06,-1.2h0.12v0.88a0.35,0.35 0 1 1 -0.12,0Z";
@@ -69,12 +70,15 @@ export class Labels {
   /** @type {number[][]} Each a middle and half a size, in screen pixels. */
   #taken = [];
   #pixel;
+  #half;
 
   /**
    * @param {Counter[]} counters
    * @param {number} pixel
+   * @param {Point} size the table's
    */
-  constructor(counters, pixel) {
+  constructor(counters, pixel, size) {
+    this.#half = size.map((inches) => inches / pixel / 2);
     this.#pixel = pixel;
     for (const each of counters) {
       const half = (0.8 * radiusOf(each, pixel)) / pixel;
@@ -86,26 +90,20 @@ export class Labels {
    * @param {Point} point
    * @param {number} radius of what is there, to be kept clear of
    * @param {[string, string][]} rows each its words and its kind
+   * @param {number} way 1 to try below first, and -1 above
    */
-  put(point, radius, rows) {
+  put(point, radius, rows, way = 1) {
     const pixel = this.#pixel;
     const [across, down] = [Math.max(...rows.map(([words]) => pillWidth(words))) / 2, (rows.length * ROW) / 2];
-    const [aside, off] = [radius / pixel + across + 2, radius / pixel + down + 2];
-    const spots = [
-      [0, off],
-      [0, -off],
-      [aside, 0],
-      [-aside, 0],
-      [aside, off],
-      [-aside, off],
-      [aside, -off],
-      [-aside, -off],
-    ];
-    const middle = [...(radius ? [] : [[0, 0]]), ...spots]
+    const [aside, off] = [radius / pixel + across + 2, way * (Math.max(radius / pixel, ROW / 2) + down + 2)];
+    const around = [0, aside, -aside].flatMap((x) => [0, off, -off].map((y) => [x, y]));
+    const isFree = (/** @type {number[]} */ [x, y]) =>
+      Math.abs(x - this.#half[0]) + across <= this.#half[0] + OVERHANG &&
+      Math.abs(y - this.#half[1]) + down <= this.#half[1] &&
+      this.#taken.every((box) => Math.abs(box[0] - x) >= box[2] + across || Math.abs(box[1] - y) >= box[3] + down);
+    const middle = (radius ? around.slice(1) : around.slice(0, 3))
       .map(([x, y]) => [point[0] / pixel + x, point[1] / pixel + y])
-      .find(([x, y]) =>
-        this.#taken.every((box) => Math.abs(box[0] - x) >= box[2] + across || Math.abs(box[1] - y) >= box[3] + down),
-      );
+      .find(isFree);
     if (!middle || !rows.length) return null;
     this.#taken.push([...middle, across, down]);
     const pills = rows.map(([words, kind], at) => pill(words, kind, 0, (at + 0.5) * ROW - down));

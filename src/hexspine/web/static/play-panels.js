@@ -39,7 +39,8 @@ export function whoseDecision({ result, actor, side, sides, seats }) {
  * @param {HTMLElement[]} tools
  */
 export function status(view, scene, tools) {
-  const phase = (/** @type {string} */ name) => h("li", { "aria-current": name === scene.phase ? "step" : null }, name);
+  const phase = (/** @type {string} */ name) =>
+    h("li", { "aria-current": name === scene.phase ? "step" : null }, sentence(name));
   const side = view.result ? view.result.winner : view.actor;
   return [
     h("div", { class: "now" }, h("b", { class: `who side-${side}` }, whoseDecision(view)), h("h1", {}, scene.heading)),
@@ -175,6 +176,12 @@ export function dicePad(roll, hasColoredDie, typed, onTyped, rollForMe) {
  */
 export function advice(words) {
   return h("details", { id: "advice" }, h("summary", {}, h("span", {}, words)));
+}
+
+/** @param {import("./play-seat.js").Menu} menu one with a reach */
+export function pointHint({ start }) {
+  const words = start ? "Drag it or tap within the yellow area" : "Tap a target, or any point in the yellow area";
+  return h("p", { class: "muted" }, `${words}, or choose:`);
 }
 
 /** @param {(word: string) => void} onPoint */

@@ -1,5 +1,6 @@
 /** What a tap on the board means, at this point of a walk. */
 
+import { encloses } from "./play-terrain.js";
 import { spotOf } from "./play-walk.js";
 
 /** @typedef {import("./play-seat.js").Menu} Menu */
@@ -44,17 +45,23 @@ export async function meaningOf(walk, board, { place, pieces, side }) {
   const hasPlaces = (/** @type {Menu} */ menu) =>
     menu.reach || menu.options?.some((option) => board.ground.pointOf(spotOf(option)));
   if (hasPlaces(here.menu)) return { from: here, words: [place] };
+  const isWithin = (/** @type {Menu} */ { reach, start }) =>
+    reach && !(start && pieces.length) && encloses(reach, board.ground.pointOf(place) ?? []);
   const own = pieces.find((each) => each.side === side);
   if (here.path.length && !here.menu.options.some((option) => board.pointOf(spotOf(option)))) {
     const ways = (await walk.ahead()).filter(({ menu }) => hasPlaces(menu));
-    const fitting = ways.filter(({ menu }) => menu.reach || optionsAt(menu, spots).length);
+    const fitting = ways.filter(({ menu }) => isWithin(menu) || optionsAt(menu, spots).length);
     if (fitting.length > 1) return { from: here, words: [], narrowed: fitting.map(({ option }) => option) };
     if (fitting.length) {
       const targets = optionsAt(fitting[0].menu, spots);
       const isSafe = targets.length === 1 && (!targets[0].is_final || targets[0].has_odds);
       return { from: here, words: [fitting[0].option, ...(isSafe ? targets : [])].map(({ word }) => word) };
     }
-    if (ways.length && !own) return { from: here, words: [], why: [...here.words, ways[0].option.word, place] };
+    // On a table, a piece is a target by its id, and bare ground is somewhere to go.
+    const move = ways.find(({ menu }) => menu.start);
+    const [way, word] =
+      move && pieces.length ? [ways.find(({ menu }) => !menu.start), ids[0]] : [move ?? ways[0], place];
+    if (way && !own) return { from: here, words: [], why: [...here.words, way.option.word, word] };
   }
   return own ? { from: start, words: [own.id] } : { from: here, words: [pieces[0]?.id ?? place] };
 }

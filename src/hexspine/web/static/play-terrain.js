@@ -115,7 +115,7 @@ export class Tabletop {
           h("svg:path", { d: `M${foot.slice(0, 2)}L${top.slice(0, 2)}` }),
           h(
             "svg:g",
-            { transform: `translate(${foot.slice(0, 2)})` },
+            { transform: `translate(${foot.slice(0, 2)}) scale(0.75)` },
             h("svg:rect", { x: -0.5, y: -0.8, width: 1, height: 1.6, rx: 0.2 }),
             h("svg:path", { d: rungs }),
           ),
@@ -142,7 +142,11 @@ export class Tabletop {
   names() {
     return this.#table.features
       .toSorted((one, other) => other.height - one.height)
-      .map((each) => ({ point: each.middle, words: each.name.replace(/^the /, ""), height: each.height }));
+      .map(({ middle, name, height, rings }) => {
+        const along = [0, 1].map((axis) => rings[0].map((corner) => corner[axis]));
+        const [across, down] = along.map((all) => Math.max(...all) - Math.min(...all));
+        return { point: middle, words: name.replace(/^the /, "") + (height ? ` ${height}"` : ""), across, down };
+      });
   }
 
   /**

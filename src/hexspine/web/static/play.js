@@ -174,7 +174,13 @@ async function take(from, word) {
 
 /** @param {string} word */
 async function takeIfOffered(word) {
-  if (walk.here?.menu?.options.some((option) => option.word === word)) await take(walk.here, word);
+  const { here } = walk;
+  const { options = [], reach } = here?.menu ?? {};
+  const isAt = (/** @type {Option} */ option) => board.stackIn(word).some(({ id }) => id === option.word);
+  const target =
+    board instanceof InchBoard && options.find((option) => isAt(option) && (!option.is_final || option.has_odds));
+  if (here && target) await take(here, target.word);
+  else if (here && (reach || options.some((option) => option.word === word))) await take(here, word);
 }
 
 /**
@@ -303,6 +309,7 @@ function asking() {
     usual &&
       button(usual.label, () => act(() => choose(usual)), { ...PRIMARY, "data-key": "done", "data-word": "done" }),
     advice,
+    here.menu?.reach && panels.pointHint(here.menu),
     h("div", { class: "options" }, options.filter(isOnBoard).map(offer)),
     here.menu?.reach && panels.pointForm((word) => act(() => take(here, word))),
     h("div", { class: "options" }, isBrief ? [] : others.slice(0, -1).map(offer)),
