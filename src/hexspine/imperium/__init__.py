@@ -1,5 +1,7 @@
 """New Imperium's weapon crews, on classic Necromunda."""
 
+from pathlib import Path
+
 from hexspine.core.ruleset import Game
 
 GAME = Game(
@@ -7,4 +9,7 @@ GAME = Game(
     questions={"shot": "hexspine.imperium.shot:Shot", "crew": "hexspine.imperium.history:History"},
     book="hexspine.imperium.book:book_of",
     rule_sets={"standard": None},
+    scenario="hexspine.imperium.game.scenario:ImperiumScenario",
+    scenarios=Path(__file__).with_name("game") / "scenarios",
+    bot="hexspine.imperium.bot:choose",
 )

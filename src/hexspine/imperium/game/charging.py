@@ -1,5 +1,6 @@
 """Charges, which come before all other moves."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
@@ -56,20 +57,24 @@ def _paths(table: ImperiumTable, model: Model, enemy: Model, reach: float) -> It
             end = there.moved(there.bearing(last) + turn, BASE)
             if field.cost(last, end) > left:
                 break
-            if not legs.objection(table, model, end, is_charge=True):
+            if not legs.objection(table, model, end, is_charge=True) and field.cost(end, there) < math.inf:
                 yield (*way, end)
+
+
+def is_over_barricade(table: ImperiumTable, model: Model, enemy: Model, path: Path) -> bool:
+    """Whether the charge crosses one that the enemy is close behind."""
+    return any(
+        each.feature.kind == "barricade" and gap(start.toward(end, each.leaves), enemy.at) <= BASE
+        for start, end in pairwise((model.at, *path, enemy.at))
+        if start.z == end.z
+        for each in table.field.floors[start.z].crossings(start, end)
+    )
 
 
 def _targets(table: ImperiumTable, model: Model) -> Menu:
     options: dict[str, Option] = {}
     for enemy, path in charges(table, model):
-        crossed = [
-            each.feature.kind
-            for start, end in pairwise((model.at, *path))
-            for each in table.field.floors[start.z].crossings(start, end) * (start.z == end.z)
-            if gap(start.toward(end, each.leaves), enemy.at) <= BASE
-        ]
-        is_over = "barricade" in crossed
+        is_over = is_over_barricade(table, model, enemy, path)
         label = f'{enemy.title}, {gap(model.at, enemy.at):.1f}" away{", over a barricade (-1)" * is_over}'
         options[enemy.id] = do(label, _charge, model, enemy, path, is_over, odds=_odds)
     return Menu(f"Whom does {model.title} charge?", options)
@@ -82,6 +87,7 @@ def _odds(table: ImperiumTable, model: Model, enemy: Model, _: Path, is_over: bo
 def _charge(table: ImperiumTable, model: Model, enemy: Model, path: Path, is_over: bool) -> None:
     table.say(f"{table.named(model)} charges {table.named(enemy)}.", "order")
     model.spent = 2 * table.profile(model).move
-    model.marks.discard("hidden")
-    model.marks.update(("charged", "ran", "obstacle")[: 2 + is_over])  # type: ignore[arg-type]
+    model.marks = model.marks - {"hidden"} | {"charged", "ran"}
+    if is_over:
+        model.marks.add("obstacle")
     overwatch.travel(table, model, path, enemy.id)

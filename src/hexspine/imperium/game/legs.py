@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from hexspine.core.errors import ForbiddenError
-from hexspine.imperium.game import crews
+from hexspine.imperium.game import crews_posts
 from hexspine.imperium.game.field import going
 from hexspine.imperium.game.pieces import BASE, Model, gap
 from hexspine.imperium.game.table import ImperiumTable
@@ -42,7 +42,7 @@ def put(table: ImperiumTable, model: Model, end: Point) -> None:
             model.facing = round(model.at.bearing(end))
         model.at = end
         model.marks.add("moved")
-    crews.notice(table, model)
+    crews_posts.notice(table, model)
     for each in table.models.values():
         if "hidden" in each.marks and (finder := finder_of(table, each)):
             each.marks.discard("hidden")

@@ -1,5 +1,6 @@
 """The moves that a player chooses: walking, running, crawling, climbing, turning, hiding and going on overwatch."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
@@ -8,6 +9,7 @@ from hexspine.core.menu import Menu, Option, do, more
 from hexspine.core.offers import Offers, piece_menu
 from hexspine.core.table import Decision, Table
 from hexspine.imperium.game import crews, legs, overwatch
+from hexspine.imperium.game.crews_posts import weapon_of
 from hexspine.imperium.game.field import going
 from hexspine.imperium.game.legs import RULE
 from hexspine.imperium.game.pieces import Model
@@ -60,15 +62,13 @@ def _offers(table: ImperiumTable, model: Model) -> Offers:
             yield "face", more("Face a way of your own, and not the nearest enemy", _which_way, model)
         if (inches := left(table, model, "run")) and may_run(table, model):
             yield "run", more(f'Run up to {inches:g}", and do not shoot', _where_to, model, "run")
-        yield from _climbs(table, model)
+        for start, end, cost, is_run in climbs(table, model):
+            label = f'Climb {"up" if end.z > start.z else "down"} to {end.word}: {cost:.1f}"{", at a run" * is_run}'
+            yield f"climb {end.word}", do(label, _go, model, (start, end), cost, at=end.word)
         if not marks & {"hidden", "ran"} and not legs.finder_of(table, model):
             yield "hide", do("Hide: it cannot be shot at until it shoots or is found", _hide, model)
-        if not model.spent and "moved" not in marks and model.weapons and not _is_crew(table, model):
+        if not model.spent and "moved" not in marks and model.weapons and not weapon_of(table, model):
             yield "overwatch", do("Go on overwatch: give up this turn to shoot as the enemy moves", _watch, model)
-
-
-def _is_crew(table: ImperiumTable, model: Model) -> bool:
-    return any(model.id in (each.sergeant, each.corporal) for each in table.heavy.values())
 
 
 def _where_to(table: ImperiumTable, model: Model, verb: str) -> Menu:
@@ -92,8 +92,8 @@ def _leg(table: ImperiumTable, model: Model, verb: str, label: str, end: Point) 
     return do(label, _go, model, (end,), None)
 
 
-def _climbs(table: ImperiumTable, model: Model) -> Offers:
-    """A ladder is climbed whole, with the walk to it, at a run if need be."""
+def climbs(table: ImperiumTable, model: Model) -> Iterator[tuple[Point, Point, float, bool]]:
+    """A ladder is climbed whole. For each in reach: its ends, the cost with the way to it, and whether that is a run."""
     here, run = model.at, left(table, model, "run")
     for start, end in table.field.climbs if run else ():
         height = abs(end.z - start.z)
@@ -105,8 +105,7 @@ def _climbs(table: ImperiumTable, model: Model) -> Offers:
             continue
         if is_run and (legs.halt(table, model, start) != start or not may_run(table, model)):
             continue
-        label = f'Climb {"up" if end.z > start.z else "down"} to {end.word}: {cost:.1f}"{", at a run" * is_run}'
-        yield f"climb {end.word}", do(label, _go, model, (start, end), cost, at=end.word)
+        yield start, end, cost, is_run
 
 
 def _go(table: ImperiumTable, model: Model, path: tuple[Point, ...], cost: float | None) -> None:
