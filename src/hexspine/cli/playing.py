@@ -48,11 +48,9 @@ def play(
     Parameters
     ----------
     scenario
-        Its name, such as lesson, its .toml file, or a saved .json to go on from. With none, the unfinished games are
-        served again.
+        A name such as lesson, a .toml file, or a saved .json to go on from. With none, unfinished games go on.
     players
-        human, bot or random for each side, in order. Without it you play the first side against the bot. bot,human
-        gives you the second, and with human,human two people share one screen.
+        human, bot or random for each side, in order. Without it, human,bot. With human,human, two share one screen.
     links
         Give each person a private link. Without --players, two people play.
     dice

@@ -35,6 +35,8 @@ from hexspine.core.ruling import Remarks
 from hexspine.core.tally import Worked
 
 MOST_KEPT = 4_000
+MOST_RULINGS = 800
+"""Each is large, and few come up again in a later game."""
 _FIRE_PHASES = ("PFPh", "MPh", "DFPh", "AFPh")
 _HASHABLE = frozenset({str, int, float, bool, frozenset, tuple})
 _FOREGONE = (" unharmed.", "result is no effect.")
@@ -129,7 +131,7 @@ def _rule_on(table: AslTable, attack: Attack, party: Party) -> Ruled:
     kept: dict[Any, Ruled] = scenario.kept.setdefault("rulings", {})
     key = (attack.question, _plain(fields))
     if (found := kept.get(key)) is None:
-        if len(kept) >= MOST_KEPT:
+        if len(kept) >= MOST_RULINGS:
             kept.clear()
         found = kept[key] = _plan(attack.question.model_validate(fields), table.charts)
     return found

@@ -11,7 +11,7 @@ from hexspine.asl.game.table import AslTable
 from hexspine.asl.game.upkeep import model_of
 from hexspine.core.errors import Refusal
 
-MOST_KEPT = 5_000
+MOST_KEPT = 1_500
 FARTHEST = 16
 _HAMPERED = frozenset({"CX", "encircled", "motion", "stun-marker"})
 _MG_RANGES = {"BMG": 8, "CMG": 12, "AAMG": 8}
