@@ -280,7 +280,9 @@ def _count_the_cost(table: SgTable, unit: Unit, down: int, has_lost: bool) -> No
 
 def _pick(dice: Dice, men: int) -> int:
     dice.prompt("number those who are left 1 to {}, from the leader; on a die that shows more, roll again", men)
-    return dice.total(Roll("Who is down", (men,))) - 1
+    number = dice.total(Roll("Who is down", (men,)))
+    dice.tell("number {}", number)
+    return number - 1
 
 
 def _afterward(dice: Dice, has_lost: bool) -> State:
