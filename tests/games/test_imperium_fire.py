@@ -2,11 +2,15 @@
 
 from fractions import Fraction
 from itertools import product
+from random import Random
 
 import pytest
 
 import hexspine
+from hexspine.core.cup import Cup
+from hexspine.imperium.book import Damage
 from hexspine.imperium.game import fighting, shooting
+from hexspine.imperium.shooting import Blow, injure
 from tests.games.imperium_table import Game, rules_with
 
 RIFLE = {"10,10": "trooper, lasgun"}
@@ -142,3 +146,10 @@ def test_a_tie_goes_to_initiative_and_nobody_is_pinned_in_a_fight():
 def test_a_down_model_that_is_charged_is_finished_off():
     game = charged({"10,10": "trooper"}, {"15,10": "trooper +down", "40,30": "trooper"})
     assert "b.01" not in game.table.models
+
+
+def test_a_wound_in_a_quiet_game_is_not_put_down_to_the_last_rules_subject():
+    cup = Cup(Random(0))
+    cup.about(1)
+    cup.run(injure, (1, Blow(4, 7, Damage((), 1), 2, 6)), {}, None)
+    assert cup.befallen == [(None, "wound")]

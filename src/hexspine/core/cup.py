@@ -49,7 +49,7 @@ class Cup(Dice):
         """A player has learned something, so the order cannot be taken back."""
 
     def run(self, rule: Callable[[Dice, *Args], R], args: tuple[*Args], subjects: Subjects, only: int | None) -> R:
-        self.rolls, self.befallen = [], []
+        self.rolls, self.befallen, self._subject = [], [], None
         return rule(self, *args)
 
     def roll(self, roll: Roll) -> Faces:

@@ -46,7 +46,7 @@ class Chances(NamedTuple):
 
 def _ruling(book: Book, firing: Firing, mark: Mark, inches: float) -> Ruling:
     fields = {"weapon": firing.weapon, "range": inches, "bs": firing.bs, "cover": mark.cover, "target": mark.words}
-    fields |= {"toughness": mark.body.toughness, "wounds": mark.body.wounds, "save": mark.body.save}
+    fields |= {"toughness": mark.body.toughness, "wounds": mark.body.wounds, "save": mark.body.save or "none"}
     return Shot.model_validate(fields | {"breeched": firing.is_last_round, "overwatch": firing.is_fleeting}).ruling(
         book
     )
