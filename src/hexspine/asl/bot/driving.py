@@ -1,6 +1,6 @@
 """Orders for vehicles: where to go, and which way to face."""
 
-from collections.abc import Container
+from functools import cache
 from heapq import heappop, heappush
 from typing import NamedTuple
 
@@ -32,6 +32,7 @@ class Driver:
         self._post, self._turns = post_of(table, [vehicle]), turns_left(table, side)
         self._is_armed = bool(table.scenario.gun(vehicle))
         self._is_towing = bool(towing.in_tow(table, vehicle))
+        self._stake = 0.6 * odds.worth(table, vehicle) * (1 + 2 * self._is_towing)
         held = list(zip(terms.objectives, table.control, strict=True))
         wanted = [each for each, holder in held if holder != side] or terms.objectives
         self._objectives = [place for each in wanted for place in each.hexes]
@@ -41,7 +42,7 @@ class Driver:
         around = [] if self.must_exit else [near for place in goal for near in table.field.neighbors[place] if near]
         self._far = distances(table, [*goal, *around], vehicle)
         self._hunters = [(each, reach) for each in enemies if (reach := self._reach_of(each))]
-        self._values: dict[tuple[str, int], float] = {}
+        self.threat, self._site = cache(self._threat), cache(self._rate)
 
     def _reach_of(self, enemy: Piece) -> int:
         """How far off it could kill the vehicle."""
@@ -55,7 +56,7 @@ class Driver:
             return 4 if guns[0].is_light_anti_tank else 30
         return 2 * (enemy.kind == "unknown" or bool(enemy.half_squads))
 
-    def threat(self, place: str, facing: int) -> float:
+    def _threat(self, place: str, facing: int) -> float:
         """Roughly the chance of being knocked out there in a turn."""
         field, total = self.table.field, 0.0
         for enemy, reach in self._hunters:
@@ -74,19 +75,21 @@ class Driver:
         hunts = any(each.kind == "vehicle" and each.place in sees for each, _ in self._hunters)
         return max(self.ground.prospect(self._post, place) * 2, 0.45 * hunts) * self._is_armed
 
+    def _rate(self, place: str) -> tuple[float, str]:
+        """What a hex is worth whatever the facing, and the hex of the nearest enemy."""
+        table, far = self.table, self._far[place]
+        value = -0.3 * any(each.place == place and each is not self.vehicle for each in table.hulls)
+        if self.must_exit:
+            value -= 0.12 * far + 3 * (far + 2 > 0.8 * self._turns * going.allotment(table, self.vehicle))
+        elif self._is_armed or self._is_towing:
+            value += self._view(place) - 0.02 * max(0, far - _STANDS_OFF)
+        return value, min(self._enemies, key=table.field.ranges[place].__getitem__, default="")
+
     def at(self, place: str, facing: int) -> float:
-        if (place, facing) not in self._values:
-            table, far, field = self.table, self._far[place], self.table.field
-            value = -odds.worth(table, self.vehicle) * (1 + 2 * self._is_towing) * 0.6 * self.threat(place, facing)
-            if self.must_exit:
-                value -= 0.12 * far + 3 * (far + 2 > 0.8 * self._turns * going.allotment(table, self.vehicle))
-            elif self._is_armed or self._is_towing:
-                value += self._view(place) - 0.02 * max(0, far - _STANDS_OFF)
-            if nearest := min(self._enemies, key=field.ranges[place].__getitem__, default=""):
-                value += 0.06 * (nearest in field.arc(place, facing))
-            friends = [each for each in table.stack(place, self.vehicle.side) if each.kind == "vehicle"]
-            self._values[place, facing] = value - 0.3 * any(each is not self.vehicle for each in friends)
-        return self._values[place, facing]
+        value, nearest = self._site(place)
+        return (
+            value - self._stake * self.threat(place, facing) + 0.06 * (nearest in self.table.field.arc(place, facing))
+        )
 
     def staying(self) -> Route:
         return Route(self.at(self.vehicle.place, self.vehicle.facing), (), self.vehicle.place)
@@ -108,7 +111,7 @@ class Driver:
             if first:
                 leaves = self.must_exit and not self._far[place] and spent + 2 <= points
                 value = (1 if leaves else self.at(place, facing)) - risk - 0.002 * spent - 0.03 * (not vehicle.spent)
-                best = max(best, Route(value, first, place))
+                best = Route(value, first, place) if value > best.value else best
             if place not in ways:
                 ways[place] = self._ways(place)
             for side, end, cost in ways[place]:
@@ -118,8 +121,9 @@ class Driver:
                     heappush(edge, (spent + cost, risk + more, end, facing, step))
             if spent + 1 <= points and not going.is_cramped(table, place):
                 for turned in ((facing + 1) % 6, (facing - 1) % 6):
-                    step = first if place != vehicle.place else ("turn", COMPASS[turned])
-                    heappush(edge, (spent + 1, risk, place, turned, step))
+                    if (place, turned) not in seen:
+                        step = first if place != vehicle.place else ("turn", COMPASS[turned])
+                        heappush(edge, (spent + 1, risk, place, turned, step))
         return best
 
     def _ways(self, place: str) -> list[tuple[int, str, float]]:
@@ -179,13 +183,6 @@ def traverse(table: AslTable, side: int) -> Choice | None:
             assert facing is not None
             return (piece.id, "turn", COMPASS[facing]), "it turns toward the enemy"
     return None
-
-
-def gains(table: AslTable, side: int, free: Container[str]) -> dict[str, float]:
-    """What each vehicle would gain by moving."""
-    ground = Ground(table, side)
-    drivers = [Driver(ground, each) for each in table.of[side] if each.kind == "vehicle" and each.id in free]
-    return {each.vehicle.id: each.best().value - each.staying().value for each in drivers}
 
 
 def next_to_move(table: AslTable, side: int) -> Choice | None:

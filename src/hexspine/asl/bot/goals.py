@@ -7,6 +7,7 @@ from hexspine.asl.bot import odds
 from hexspine.asl.bot.ground import distances, turns_left
 from hexspine.asl.game.pieces import Piece
 from hexspine.asl.game.table import AslTable
+from hexspine.asl.game.victory import score
 
 STRIDE = 5
 """The MF that a squad covers in a turn, with its advance."""
@@ -18,6 +19,7 @@ class Goal(NamedTuple):
     """Such as `take the inn`."""
     pull: float = 1
     """How much it matters to get there."""
+    is_attack: bool = False
 
 
 def is_fighter(piece: Piece) -> bool:
@@ -44,6 +46,7 @@ def _nearest_enemy(table: AslTable, side: int, place: str) -> str | None:
 def _among_objectives(table: AslTable, side: int, units: list[Piece]) -> dict[str, Goal]:
     """Again and again, the unit and the objective that suit each other best. Each unit sent lessens the need."""
     terms, reach = table.scenario.victory, (STRIDE + 2) * (turns_left(table, side) + 1)
+    is_ahead = terms.side is None and score(table, side) + (terms.ties == side) > score(table, 1 - side)
     goals, needs, fields = [], [], []
     for objective, holder in zip(terms.objectives, table.control, strict=True):
         enemy = _nearest_enemy(table, side, objective.hexes[0])
@@ -54,7 +57,7 @@ def _among_objectives(table: AslTable, side: int, units: list[Piece]) -> dict[st
             goals.append(Goal(objective.hexes, f"hold {objective.name}"))
             needs.append((1.2 if is_near or inside else 0.6, 0.35))
         else:
-            goals.append(Goal(objective.hexes, f"take {objective.name}"))
+            goals.append(Goal(objective.hexes, f"take {objective.name}", 0.25 if is_ahead and inside else 1, True))
             needs.append((1 / (1 + 0.15 * inside), 0.85 if inside else 0.6))
     found: dict[str, Goal] = {}
     sent = [0] * len(goals)
@@ -98,12 +101,12 @@ def goals_of(table: AslTable, side: int) -> dict[str, Goal]:
     terms = table.scenario.victory
     units = [unit for unit in table.of[side] if is_fighter(unit) and not serves_a_gun(table, unit)]
     if terms.exits and terms.side == side and not terms.only_vehicles:
-        found = {unit.id: Goal(terms.exits, "leave the map") for unit in units}
+        found = {unit.id: Goal(terms.exits, "leave the map", 1, True) for unit in units}
     elif terms.objectives:
         found = _among_objectives(table, side, units)
     elif terms.side in (None, side):
         prey = ((unit, _nearest_enemy(table, side, unit.place)) for unit in units)
-        found = {unit.id: Goal((place,), f"attack {place}", 0.5) for unit, place in prey if place}
+        found = {unit.id: Goal((place,), f"attack {place}", 0.5, True) for unit, place in prey if place}
     else:
         found = {}
     for unit in table.of[side]:

@@ -8,10 +8,15 @@ from hexspine.asl.bot import odds
 from hexspine.asl.fire.firers import MACHINE_GUNS
 from hexspine.asl.game import armament, footing, going, targeting, vehicle_mgs
 from hexspine.asl.game.pieces import Piece
+from hexspine.asl.game.stepping import holds_ground
 from hexspine.asl.game.table import AslTable
 
 FAR = 99.0
 _GUN_RANGE = 20
+_TOLL = 4
+"""The MF that are worth going around, to avoid being broken for certain."""
+_MOST_KEPT = 16
+_HAZARDS = {"A-P mines": 0.6, "wire": 0.4}
 
 
 class Post(NamedTuple):
@@ -110,14 +115,38 @@ class Ground:
         self.table, self.side = table, side
         self.posts = [post for stack in table.stacks[1 - side].values() if (post := post_of(table, stack))]
         self._breaks: dict[tuple[float, int], float] = table.scenario.kept.setdefault("breaks", {})
-        self._dangers: dict[tuple[str, str], float] = {}
+        self.enemies = {each.place for each in table.of[1 - side] if each.kind == "unknown" or holds_ground(each)}
+        targets = {each.place for each in table.of[side] if each.half_squads and each.is_unbroken}
+        self.exposure = max(0.6, min(1, len(self.posts) / (1 + len(targets))))
+        """The share of the enemy's fire that one hex of an attack must expect, as he cannot fire at all of them."""
         self.works = {
             piece.place: piece.name for pieces in table.of for piece in pieces if piece.kind == "fortification"
         }
+        kept = table.scenario.kept.setdefault("dangers", {})
+        key = (*self.posts, *self.works.items())
+        if key not in kept and len(kept) >= _MOST_KEPT:
+            kept.clear()
+        self._covers: dict[str, int]
+        self._dangers: dict[tuple[str, str], float]
+        self._tolls: dict[tuple[str, ...], Mapping[str, float]]
+        self._covers, self._dangers, self._tolls = kept.setdefault(key, ({}, {}, {}))
+
+    def tolls(self, goal: tuple[str, ...]) -> Mapping[str, float]:
+        """Like `distances`, with the fire on the way counted. Waiting does not spare a unit that."""
+
+        def cost(start: str, end: str) -> float:
+            crossing = footing.bare_crossings(self.table, start).get(end)
+            return crossing.cost + _TOLL * self.danger(end, "later") if crossing else FAR
+
+        if goal not in self._tolls:
+            self._tolls[goal] = _spread(self.table.field.neighbors, goal, cost)
+        return self._tolls[goal]
 
     def cover(self, place: str) -> int:
-        tem = self.table.charts.ground[targeting.terrain_of(self.table, place)].tem
-        return max(tem, targeting.FOXHOLE_TEM * (self.works.get(place) == "foxhole"))
+        if place not in self._covers:
+            tem = self.table.charts.ground[targeting.terrain_of(self.table, place)].tem
+            self._covers[place] = max(tem, targeting.FOXHOLE_TEM * (self.works.get(place) == "foxhole"))
+        return self._covers[place]
 
     def effect(self, post: Post, start: str, place: str, drm: int, share: float = 1) -> float:
         """Roughly the chance that a post's fire from `start` breaks a squad."""
@@ -126,28 +155,33 @@ class Ground:
         if hindrance is None or distance > 2 * post.range:
             return 0
         firepower = post.firepower * share * (2 if distance <= 1 else 1 if distance <= post.range else 0.5)
-        key = (int(firepower), drm + hindrance + post.leadership)
+        return self._break(firepower, drm + hindrance + post.leadership)
+
+    def _break(self, firepower: float, drm: int) -> float:
+        key = (int(firepower), drm)
         if key not in self._breaks:
-            self._breaks[key] = odds.breaks(self.table.charts.column(key[0]), key[1])
+            self._breaks[key] = odds.breaks(self.table.charts.column(key[0]), drm)
         return self._breaks[key]
 
     def danger(self, place: str, manner: str = "") -> float:
-        """The chance of being broken there: at rest, on a `move` or `assault` move, or by `final` fire afterward."""
+        """The chance of being broken there: at rest, on a `move`, `assault` or `later` move, or by `final` fire."""
         if (place, manner) not in self._dangers:
             cover, safe, sees = self.cover(place), 1.0, self.table.field.sees[place]
             for post in self.posts:
                 if post.place in sees and post.place != place:
-                    is_bare = manner in ("move", "assault") and not cover and not sees[post.place]
-                    drm = cover - is_bare - (manner == "move")
-                    safe *= 1 - min(0.9, self.effect(post, post.place, place, drm, post.ready if manner else 1))
+                    is_bare = manner in ("move", "assault", "later") and not cover and not sees[post.place]
+                    drm = cover - is_bare - (manner in ("move", "later"))
+                    safe *= 1 - min(
+                        0.9, self.effect(post, post.place, place, drm, 1 if manner in ("", "later") else post.ready)
+                    )
             self._dangers[place, manner] = 1 - safe
         return self._dangers[place, manner]
 
     def hazard(self, place: str) -> float:
         """Of entering it."""
         residual = self.table.residual.get(place)
-        swept = odds.breaks(self.table.charts.column(residual), self.cover(place) - 2) if residual else 0
-        return swept + {"A-P mines": 0.6, "wire": 0.4}.get(self.works.get(place, ""), 0)
+        swept = self._break(residual, self.cover(place) - 2) if residual else 0
+        return swept + _HAZARDS.get(self.works[place], 0) if place in self.works else swept
 
     def prospect(self, post: Post | None, place: str) -> float:
         """What the best shot from there would gain."""

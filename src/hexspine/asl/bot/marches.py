@@ -7,8 +7,10 @@ from typing import NamedTuple
 from hexspine.asl.bot import fighting, odds
 from hexspine.asl.bot.goals import STRIDE, Goal, is_fighter
 from hexspine.asl.bot.ground import Ground, distances, post_of, turns_left
-from hexspine.asl.game import footing, stepping, targeting
+from hexspine.asl.game import footing, targeting
 from hexspine.asl.game.pieces import Piece
+
+_OVERSTACKED = -99
 
 
 class March(NamedTuple):
@@ -28,10 +30,12 @@ class Party:
         self.worth = sum(odds.worth(table, unit) for unit in units) or 1
         self._post, self._far = post_of(table, units), distances(table, goal.hexes)
         self._turns, self._values = turns_left(table, ground.side), dict[str, float]()
-        self._takes = any(map(is_fighter, units)) and not goal.deed.startswith("hold")
+        self._takes = any(map(is_fighter, units)) and goal.is_attack
+        self._tolls = ground.tolls(goal.hexes) if self._takes else self._far
         haste = min(1, (self._far[self.place] + 4 * self._takes) / (STRIDE * (self._turns + 1)))
-        self._pace = goal.pull * (0.03 + 0.07 * haste)
-        self._fear = odds.BREAK * (1 if self._turns or not self._takes else 0.5)
+        self._pace = goal.pull * (0.03 + 0.09 * haste)
+        self._fear = odds.BREAK * (1 if not self._takes else ground.exposure * (1 if self._turns else 0.5))
+        self._ends: dict[str, float] = {}
 
     def at(self, place: str) -> float:
         """Of ending the Player Turn there."""
@@ -39,15 +43,19 @@ class Party:
             self._values[place] = self._value(place)
         return self._values[place]
 
+    def _is_open(self, place: str) -> bool:
+        """Whether it can enter in the Movement Phase, without overstacking."""
+        return place not in self.ground.enemies and self.at(place) > _OVERSTACKED
+
     def _value(self, place: str) -> float:
         table, ground, far = self.table, self.ground, self._far[place]
         friends = [each for each in table.stack(place, ground.side) if each not in self.units]
-        if targeting.overstacked([*friends, *self.units]):
-            return -9
+        if friends and targeting.overstacked([*friends, *self.units]):
+            return _OVERSTACKED
         prize = self.goal.pull * (0.25 + 0.9 / (1 + self._turns) ** 2)
-        value = -self._pace * far - 0.04 * sum(map(is_fighter, friends)) * (self._post is not None)
-        value -= 0.3 * self.goal.pull * (far > (STRIDE + 1) * self._turns)
-        if any(each.kind in ("infantry", "vehicle", "unknown") for each in table.stack(place, 1 - ground.side)):
+        value = -self._pace * self._tolls[place] - 0.04 * sum(map(is_fighter, friends)) * (self._post is not None)
+        value -= 0.07 * self.goal.pull * min(STRIDE, max(0, far - (STRIDE - 1) * self._turns))
+        if place in ground.enemies:
             wins, gain = fighting.prospects(table, self.units, place)
             return value + gain / self.worth + prize * (not far) * wins - 0.5 * self._fear * ground.danger(place)
         value += prize * (not far) + 0.015 * ground.cover(place) - self._fear * ground.danger(place)
@@ -58,16 +66,14 @@ class Party:
 
     def before_advancing(self, place: str) -> float:
         """Of ending the Movement Phase there."""
-        ways = footing.bare_crossings(self.table, place)
-        return max(self.advancing(place, end) for end in (place, *(end for end in ways if ways[end].cost < 5)))
+        if place not in self._ends:
+            ends = [end for end, way in footing.bare_crossings(self.table, place).items() if way.cost < STRIDE]
+            self._ends[place] = max([self.advancing(place, end) for end in (place, *ends)])
+        return self._ends[place]
 
     def staying(self) -> March:
         value = self.before_advancing(self.place) - self._fear * self.ground.danger(self.place, "final")
         return March(value, "", self.place)
-
-    def _is_open(self, place: str) -> bool:
-        enemies = self.table.stack(place, 1 - self.ground.side)
-        return not any(stepping.holds_ground(each) or each.kind == "unknown" for each in enemies)
 
     def assaulting(self, points: float) -> March:
         """One hex, with care."""

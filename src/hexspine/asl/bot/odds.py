@@ -17,6 +17,8 @@ BREAK = 0.6
 """The share of its worth that a unit loses by breaking."""
 UNKNOWN = 0.8
 """What a "?" is taken to be worth, as it may be a Dummy."""
+MOST_SOLVED = 3
+"""Of a larger stack, the units that stand for it, since its leaders make it slow to solve."""
 _STRENGTH = {"good order": 1.0, "berserk": 1.0, "pinned": 0.88, "broken": 1 - BREAK}
 _DAZED = {"stunned": 0.25, "shocked": 0.5, "recalled": 0.8, "broken": 0.4, "pinned": 0.05, "unharmed": 0}
 _FAILS = (15 / 36, 21 / 36, 26 / 36, 30 / 36, 33 / 36)
@@ -103,6 +105,10 @@ def _harms(table: AslTable, rule: Any, plan: Any, there: Occupants, setting: Set
 
 def outlook(table: AslTable, attack: attacks.Attack) -> Outlook:
     ruling, party, there = attacks.posed(table, attack)
+    if len(party.units) > MOST_SOLVED and not party.gun:
+        few = sorted(party.units, key=lambda unit: (not unit.is_unbroken, -worth(table, unit)))[:MOST_SOLVED]
+        seen = outlook(table, attack._replace(pieces=[*few, *filter(None, [party.vehicle])]))
+        return seen._replace(gain=seen.gain * len(party.units) / MOST_SOLVED)
     plan, terms = ruling.plan, table.scenario.victory
     if isinstance(plan, Volley):
         trigger = plan.trigger._replace(barrels=(), units=1, marker="none", cowered_marker="none")

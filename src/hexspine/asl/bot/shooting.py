@@ -1,11 +1,13 @@
 """Whom to fire at, and when to hold fire."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from hexspine.asl.bot import driving, odds, walking
 from hexspine.asl.bot.choosing import Choice, Options, under
-from hexspine.asl.bot.ground import distances
+from hexspine.asl.bot.ground import Ground, distances
+from hexspine.asl.bot.marches import Party
 from hexspine.asl.bot.odds import Outlook, outlook
 from hexspine.asl.game import aiming, fire_groups, gunners, vehicle_mgs
 from hexspine.asl.game.armament import user_of
@@ -64,7 +66,8 @@ def _suits(table: AslTable, piece: Piece, aim: aiming.Aim) -> bool:
     if aim.manner == "desperation" or not gun:
         return False
     if aim.vehicle:
-        return aim.ammo != "HE" or not table.scenario.vehicle(table.pieces[aim.vehicle]).is_armored
+        is_armored = table.scenario.vehicle(table.pieces[aim.vehicle]).is_armored
+        return aim.ammo != "HE" if is_armored else not aim.manner and aim.ammo not in ("APCR", "APDS")
     has_men = any(each.kind in ("infantry", "unknown") for each in table.stack(aim.place, 1 - piece.side))
     return has_men and piece.kind != "infantry" and (aim.ammo != "AP" or gun.no_he or "HE" in piece.depleted)
 
@@ -87,6 +90,7 @@ def _price(table: AslTable, firers: Sequence[Piece], place: str, verb: str) -> f
         price += 0.03 * len({user_of(table, each) for each in firers if each.is_secret})
     if verb == "shoot" and gunners.is_spent(first):
         price += 0.25
+    price += 0.1 * (verb == "panzerfaust")
     if verb == "fire" and table.phase == "MPh":
         price += 0.3 * sum(odds.worth(table, each) for each in firers if "final-fire" in each.marks)
     return price
@@ -108,7 +112,7 @@ def _shots(table: AslTable, side: int) -> list[Shot]:
                 continue
             gain = seen.gain * (_PANZERFAUST if order[0] == "panzerfaust" else 1) * _weight(table, attack.place)
             shots.append(Shot((piece.id, *order), firers, seen, gain - _price(table, firers, attack.place, order[0])))
-    shots = [shot for shot in shots if shot.net > 0]
+    shots = [shot for shot in shots if shot.net > 0 and shot.outlook.chance >= 0.02]
     return sorted(shots, key=lambda shot: -shot.net / len({each.place for each in shot.firers}) ** 0.7)
 
 
@@ -123,14 +127,21 @@ def in_a_fire_phase(table: AslTable, side: int) -> Choice | None:
     if table.phase != "PFPh" or not shots:
         return shots[0].choice if shots else driving.traverse(table, side)
     free = [piece.id for piece in table.of[side] if piece.marks.isdisjoint(("fired", "prep-fire", "gun-fired"))]
-    forgone = driving.gains(table, side, free)
-    for party in walking.parties(table, side, free):
-        gain = party.best().value - party.staying().value
-        forgone |= {unit.id: gain * odds.worth(table, unit) for unit in party.units}
+    parties = {unit.id: party for party in walking.parties(table, side, free) for unit in party.units}
+
+    @cache
+    def gain(mover: Party | Piece) -> float:
+        planner = mover if isinstance(mover, Party) else driving.Driver(Ground(table, side), mover)
+        return planner.best().value - planner.staying().value
+
+    def forgone(unit: Piece) -> float:
+        """What it would gain by moving instead."""
+        if unit.id in parties:
+            return gain(parties[unit.id]) * odds.worth(table, unit)
+        return gain(unit) if unit.kind == "vehicle" and unit.id in free else 0
+
     for shot in shots:
-        if 0.8 * shot.net > sum(
-            forgone.get(word, 0) for word in sorted({each.holder or each.id for each in shot.firers})
-        ):
+        if 0.8 * shot.net > sum(map(forgone, dict.fromkeys(user_of(table, each) for each in shot.firers))):
             return shot.choice
     return None
 

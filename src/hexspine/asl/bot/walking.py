@@ -1,6 +1,7 @@
 """Orders for infantry in the Movement and Advance Phases."""
 
 from collections.abc import Container, Iterator, Mapping, Sequence
+from functools import partial
 
 from hexspine.asl.bot.choosing import Choice, Options, under
 from hexspine.asl.bot.goals import Goal, goals_of
@@ -42,7 +43,9 @@ def arriving(table: AslTable, side: int) -> Choice | None:
         piece = table.pieces.get(word)
         if piece and not piece.place and (hexes := under(table, options, word, "enter")):
             goal = [place for each in terms.objectives for place in each.hexes] or terms.exits or list(hexes)
-            return (word, "enter", min(hexes, key=distances(table, goal).__getitem__)), "it is needed at the front"
+            far, ground = distances(table, goal), Ground(table, side)
+            _, place = min((far[place] + 30 * ground.danger(place), place) for place in hexes)
+            return (word, "enter", place), "it is needed at the front"
     return None
 
 
@@ -50,10 +53,9 @@ def next_to_move(table: AslTable, side: int) -> Choice | None:
     options = table.menu().options
     for party in parties(table, side, options):
         first, *others = (unit.id for unit in party.units)
-        who = (first, "with" if len(others) > 1 else "stack") if others else (first,)
-        if others and "with" in under(table, options, first):
-            who = (first, "with", *others)
-        if "exit" in under(table, options, *who, "move") if party.goal.deed == "leave the map" else False:
+        is_part = others and "with" in under(table, options, first)
+        who = (first, "with", *others) if is_part else (first, "stack") if others else (first,)
+        if "exit" in under(table, options, *who, "move"):
             return (*who, "move", "exit"), "it scores by leaving the map"
         plan = party.best()
         if plan.first and (word := _word_for(under(table, options, *who, plan.manner), plan.first)):
@@ -96,7 +98,7 @@ def advance(table: AslTable, side: int) -> Choice | None:
         if "exit" in ways:
             return (*who, "exit"), "it scores by leaving the map"
         ends = [here, *(word for word in ways if word in table.field.ground)]
-        end = max(ends, key=lambda end: party.advancing(here, end))  # noqa: B023
+        end = max(ends, key=partial(party.advancing, here))
         if end != here and (word := _word_for(ways, end)):
             is_fight = any(each.kind != "fortification" for each in table.stack(end, 1 - side))
             return (*who, word), f"close combat in {end} is worth the risk" if is_fight else _why(party, end)
