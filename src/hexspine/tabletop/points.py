@@ -54,3 +54,8 @@ def read_point(word: str) -> Point:
 def off_bearing(facing: float, bearing: float) -> float:
     """The angle between two bearings, from 0 to 180."""
     return abs((bearing - facing + 180) % 360 - 180)
+
+
+def ladder_words(start: Point, end: Point) -> str:
+    """Such as `up 3" to 9,25.2`."""
+    return f'{"up" if end.z > start.z else "down"} {abs(end.z - start.z):g}" to {end._replace(z=0).word}'

@@ -14,7 +14,7 @@ from hexspine.imperium.game.field import going
 from hexspine.imperium.game.pieces import BASE, HeavyWeapon, Model, gap
 from hexspine.imperium.game.table import ImperiumTable
 from hexspine.tabletop.moves import move_menu
-from hexspine.tabletop.points import Point, point
+from hexspine.tabletop.points import Point, ladder_words, point
 
 __all__ = ["after_movement", "begin_turn", "notice", "offers", "set_up"]
 
@@ -163,7 +163,7 @@ def _which_ladder(table: ImperiumTable, heavy: HeavyWeapon) -> Menu:
     options = {}
     for end in _ladders(table, heavy):
         turns = turns_to_climb(_height(heavy, end), table.book.figures)
-        label = f"{'Up' if end.z > heavy.at.z else 'Down'} to {end.word}: turn {heavy.post.climbed + 1} of {turns}"
+        label = f"Climb {ladder_words(heavy.at, end)}: turn {heavy.post.climbed + 1} of {turns}"
         options[end.word] = do(label, _climb, heavy, end)
     return Menu(f"Where do the crew take the {heavy.name}? It cannot fire until it is there and prepared.", options)
 

@@ -66,7 +66,7 @@ def _man(table: ImperiumTable, model: Model) -> Counter:
         "overwatch": "overwatch" in model.marks,
     }
     if model.side == table.side:
-        done = [each for each in ("shot", "charged", "ran", "moved") if each in model.marks]
+        done = [each.replace("shot", "fired") for each in ("shot", "charged", "ran", "moved") if each in model.marks]
         marks |= dict.fromkeys(done[:1], True)
     kit = [f"{each} (out of ammo)" if each in model.out_of_ammo else each for each in model.weapons] or ["unarmed"]
     details = (

@@ -15,7 +15,7 @@ from hexspine.imperium.game.legs import RULE
 from hexspine.imperium.game.pieces import Model
 from hexspine.imperium.game.table import ImperiumTable
 from hexspine.tabletop.moves import move_menu
-from hexspine.tabletop.points import Point
+from hexspine.tabletop.points import Point, ladder_words
 from hexspine.tabletop.terrain import SLACK
 
 CRAWL = 2
@@ -59,13 +59,13 @@ def _offers(table: ImperiumTable, model: Model) -> Offers:
         if inches := left(table, model, "walk"):
             yield "walk", more(f'Walk up to {inches:g}"', _where_to, model, "walk")
         if "faced" not in marks:
-            yield "face", more("Face a way of your own, and not the nearest enemy", _which_way, model)
+            yield "face", more("Turn to face another way", _which_way, model)
         if (inches := left(table, model, "run")) and may_run(table, model):
             yield "run", more(f'Run up to {inches:g}", and do not shoot', _where_to, model, "run")
         for start, end, cost, is_run in climbs(table, model):
-            label = f'Climb {"up" if end.z > start.z else "down"} to {end.word}: {cost:.1f}"{", at a run" * is_run}'
+            label = f'Climb {ladder_words(start, end)}: {cost:.1f}" of its move{", at a run" * is_run}'
             yield f"climb {end.word}", do(label, _go, model, (start, end), cost, at=end.word)
-        if not marks & {"hidden", "ran"} and not legs.finder_of(table, model):
+        if not marks & {"hidden", "ran"} and not legs.finder_of(table, model, table.of[1 - model.side]):
             yield "hide", do("Hide: it cannot be shot at until it shoots or is found", _hide, model)
         if not model.spent and "moved" not in marks and model.weapons and not weapon_of(table, model):
             yield "overwatch", do("Go on overwatch: give up this turn to shoot as the enemy moves", _watch, model)
@@ -93,7 +93,7 @@ def _leg(table: ImperiumTable, model: Model, verb: str, label: str, end: Point) 
 
 
 def climbs(table: ImperiumTable, model: Model) -> Iterator[tuple[Point, Point, float, bool]]:
-    """A ladder is climbed whole. For each in reach: its ends, the cost with the way to it, and whether that is a run."""
+    """For each ladder in reach: its ends, the cost of reaching and climbing it, and whether that is a run."""
     here, run = model.at, left(table, model, "run")
     for start, end in table.field.climbs if run else ():
         height = abs(end.z - start.z)

@@ -24,14 +24,13 @@ const LOOKS = [
   ["rough", /rough|rubble|rock|crater|broken/, 1.5, "M0.2,0.6l0.2,-0.4l0.3,0.3ZM0.9,1l0.4,0.1l-0.2,0.3Z"],
   ["woods", /wood|forest|tree|jungle/, 2.2, disc(0.6, 0.6, 0.55) + disc(1.65, 1.6, 0.5) + disc(1.7, 0.45, 0.3)],
   ["hedge", /hedge/, 0.5, disc(0.25, 0.25, 0.15)],
+  ["building", /building/, 1, "M0,0.5h1"],
   ["ruin", /ruin/, 1.4, "M0,0.4h0.8v0.5M0.6,1.2h0.7"],
   ["crates", /crate|barrel|barricade|cover/, 0.8, "M0,0h0.8v0.8ZM0.8,0l-0.8,0.8"],
   ["wall", /wall|bulkhead/, 0.6, "M0,0h0.6M0,0v0.6"],
-  ["building", /./, 1, "M0,0.5h1"],
   ["deck", /platform|walkway|gantry|floor|deck/, 0.5, "M0,0l0.5,0.5M0.5,0l-0.5,0.5"],
 ];
-const lookOf = (/** @type {Feature} */ { kind }) =>
-  (LOOKS.find(([look, kinds]) => look !== "building" && kinds.test(kind)) ?? ["building"])[0];
+const lookOf = (/** @type {Feature} */ { kind }) => (LOOKS.find(([, kinds]) => kinds.test(kind)) ?? ["building"])[0];
 
 /** @param {Point[][]} rings */
 export function pathOf(rings) {
