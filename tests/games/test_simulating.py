@@ -79,7 +79,7 @@ def test_the_paired_interval_holds_the_truth_about_95_times_in_100(up, down):
     ("pairs", "answer", "says"),
     [
         ({(0, 0): 50, (0, 1): 30, (1, 1): 20}, "yes", "ours helps Red, and takes the scenario further"),
-        ({(1, 1): 50, (1, 0): 30, (0, 0): 20}, "yes", "Blue's share of the games is 80% under ours and 50%"),
+        ({(1, 1): 50, (1, 0): 30, (0, 0): 20}, "yes", "won by Blue is 80% under ours and 50%"),
         ({(0, 0): 20, (0, 1): 30, (1, 1): 50}, "no", "nearer to even"),
         ({(0, 0): 35, (0, 1): 30, (1, 1): 35}, "too few games", "The balance changes: ours helps Red"),
         ({(0, 0): 200, (1, 1): 200, (0, 1): 5, (1, 0): 4}, "no", "less than 5 points"),

@@ -22,7 +22,7 @@ def verdict(results: Results, sides: tuple[str, str], rules: str, against: str) 
     low, high = (-gain.high, -gain.low) if side else (gain.low, gain.high)
     after, before = (totals.share(side) for totals in results.totals)
     shift = (
-        f"{sides[side]}'s share of the games is {after:.0%} under {rules} and {before:.0%} under {against}, "
+        f"The share of games won by {sides[side]} is {after:.0%} under {rules} and {before:.0%} under {against}, "
         f"and the true change is likely between {100 * low:+.1f} and {100 * high:+.1f} points."
     )
     if results.alike == results.games:
