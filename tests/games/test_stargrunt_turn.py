@@ -169,3 +169,9 @@ def test_only_a_squad_on_foot_takes_an_objective():
 def test_a_fault_in_a_unit_is_named(unit, words):
     with pytest.raises(MalformedError, match=words):
         Game([unit], RED, [WOODS])
+
+
+def test_under_stock_rules_a_vehicle_goes_without_its_house_defenses_and_the_briefing_says_so():
+    game = Game([vehicle("4,44", "turret GAC/1, APFC, PDS basic")], RED, rules="stock")
+    assert game.table.fittings(game["a1"]).design.apfc == 0
+    assert "no APFC or PDS: unit 1 goes without" in game.scenario.briefing[0]

@@ -2,6 +2,7 @@
 
 from hexspine.core.menu import Order
 from hexspine.stargrunt.bot.acting import best_action
+from hexspine.stargrunt.bot.going import task_of
 from hexspine.stargrunt.bot.weighing import Plan, best_shot, shots
 from hexspine.stargrunt.game.activation import Acting
 from hexspine.stargrunt.game.firing_reaction import Reacting, watchers
@@ -20,13 +21,23 @@ def choose(table: SgTable) -> tuple[Order, str]:
             return ("pass",), "waiting to see what the enemy does"
         return plan[1:]
     if isinstance(step, Reacting):
-        firers = [unit for unit, _ in watchers(table, table.units[step.mover])]
-        plans = [plan for unit in firers for plan in shots(table, unit) if plan.order[2] == step.mover]
-        return max([Plan(0.3, ("hold",), "no shot is worth a whole activation"), *plans])[1:]
+        return _reaction(table, table.units[step.mover])[1:]
     if isinstance(step, Starting):
         return ("first",), "to fire and move before the enemy does"
     word, option = next(iter(table.menu().options.items()))
     return (word,), option.label
+
+
+def _reaction(table: SgTable, mover: Unit) -> Plan:
+    """Only by a unit that has nowhere to go and no better target, so that a decoy cannot draw its fire."""
+    plans = [Plan(0.3, ("hold",), "no shot at it is worth a whole activation")]
+    for unit, _ in watchers(table, mover):
+        task = task_of(table, unit)
+        if not unit.is_command and (task is None or unit.at.distance(task.at) <= task.radius):
+            choices = list(shots(table, unit))
+            enough = 0.8 * max(choices).worth
+            plans += [plan for plan in choices if plan.order[2] == mover.id and plan.worth >= enough]
+    return max(plans)
 
 
 def _turn_for(table: SgTable, unit: Unit) -> Plan:

@@ -14,6 +14,8 @@ from hexspine.tabletop.scenario import Objective
 STRIDE = 0.07
 """The worth of an inch toward an objective, when there is time to spare."""
 APFC = 0.1
+STANDOFF = 10
+"""The range that a unit with no objective likes: a heavy weapon's first band, but not too close for its firepower."""
 _PACE = 7
 """The inches that a squad under fire is counted on to make in a turn."""
 _SWERVES = (0, -35, 35, -75, 75)
@@ -50,7 +52,7 @@ def holders(table: SgTable, side: int, task: Objective) -> list[Unit]:
 def _pull(table: SgTable, unit: Unit, task: Objective | None, at: Point) -> float:
     if task is None:
         enemy = moving.nearest_enemy(table, unit)
-        return -0.01 * abs(at.distance(enemy.at) - 14) if enemy and unit.confidence < BROKEN else 0
+        return -0.01 * abs(at.distance(enemy.at) - STANDOFF) if enemy and unit.confidence < BROKEN else 0
     short = max(0, at.distance(task.at) - task.radius)
     if unit.is_vehicle:
         return -STRIDE * max(0, short - 3)
