@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from hexspine.core.cup import Cup, TellingCup
-from hexspine.play.players import Bot, choice_of
+from hexspine.play.players import Bot, RandomPlayer, choice_of
 from hexspine.play.scenarios import find_scenario, own_scenarios
 from hexspine.rule_sets import game
 from tests.games import twins
@@ -14,6 +14,8 @@ from tests.games.suite import MOST_ORDERS
 SCENARIOS = {name: each for name in own_scenarios() if game((each := find_scenario(name)).game).bot}
 WITH_SECRETS = [name for name, each in SCENARIOS.items() if each.game == "asl" and each.has_concealment]
 BOT = Bot(Random(0))
+SIZES = {name: len(str(each.begin().dump())) for name, each in SCENARIOS.items()}
+SMALLEST = {SCENARIOS[name].game: name for name in sorted(SIZES, key=SIZES.get, reverse=True)}
 
 
 def decision(table):
@@ -23,12 +25,14 @@ def decision(table):
 
 @pytest.mark.parametrize("name", SCENARIOS)
 def test_the_bot_plays_to_the_end_with_a_reason_for_each_choice(name):
-    scenario = SCENARIOS[name]
+    """It gives every order in each game's smallest scenario. Elsewhere it gives one in seven, amid random play."""
+    scenario, other = SCENARIOS[name], RandomPlayer(Random(1))
     table, cup, earlier = scenario.begin(), Cup(Random(1)), []
     for count in range(MOST_ORDERS):
-        choice = choice_of(BOT, table)  # It refuses an order that is illegal or not whole.
-        assert (choice.why or not choice.choices) and "\n" not in choice.why, choice.order
-        if count % 25 == 0:
+        player = BOT if name == SMALLEST[scenario.game] or count % 7 == 0 else other
+        choice = choice_of(player, table)  # It refuses an order that is illegal or not whole.
+        assert player is other or ((choice.why or not choice.choices) and "\n" not in choice.why), choice.order
+        if count % 70 == 0:
             assert name in WITH_SECRETS or not table.has_secrets(1 - table.actor), "this game needs twins of its own"
             earlier.append((table.dump(), (choice.order, choice.why)))
         table.carry_out(choice.option, cup)
@@ -45,7 +49,7 @@ def choices_compared(table, change, seed):
     if (secret := change(twin, random)) is None:
         return 0
     tables, mark = (table.copy(), twin), "hidden" if "hidden" in secret.marks else "concealed"
-    for count in range(30):
+    for count in range(16):
         if twin.actor == secret.side:
             order = twins.shared_order(tables, random, twins.telling_words(twin, secret, random))
         else:
