@@ -55,6 +55,7 @@ export class InchBoard {
     holder.prepend(surface.element);
     this.ground.lay();
     this.view = /** @type {SVGSVGElement} */ (surface.layer("terrain").ownerSVGElement);
+    this.#drawRulers();
     new MutationObserver(() => this.#drawRulers()).observe(this.view, { attributeFilter: ["viewBox"] });
   }
 
@@ -223,6 +224,7 @@ export class InchBoard {
     const isRoomy = 1 / pixel >= ROOMY;
     const labels = new Labels(this.#counters, pixel, this.ground.size);
     const ofPiece = (/** @type {Placed} */ each) => {
+      if (this.#lights.pointing && each === this.#actor()) return null;
       const riders = this.stackIn(each.place).filter(({ holder }) => holder === each.id);
       const up = heightOf(each.place) ? ` ▲${heightOf(each.place)}"` : "";
       const row = (/** @type {string} */ words, kind = "badge") => /** @type {[string, string]} */ ([words, kind]);
@@ -278,14 +280,15 @@ export class InchBoard {
   }
 
   /**
-   * Show these points, or a reach that is lit. Until the player zooms by hand, that is done as closely as is useful.
+   * Show these points, or a reach that is lit. Until the player zooms by hand, the whole table shows, but for a move
+   * on a small screen.
    * @param {Point[]} points
    */
   follow(points) {
     const { surface } = this.ground;
     const { pointing } = this.#lights;
     const shown = pointing?.start ? (pointing.reach ?? []).flat() : points;
-    if (!shown.length || this.#dragged) return;
+    if (this.#dragged) return;
     const { x, y, width, height } = this.view.viewBox.baseVal;
     const room = [surface.element.clientWidth, surface.element.clientHeight].map((pixels) => pixels - 2 * MARGIN);
     const spans = [0, 1]
@@ -293,8 +296,11 @@ export class InchBoard {
       .map((all) => [Math.min(...all), Math.max(...all)]);
     const fitting = Math.min(CLOSE, ...spans.map(([least, most], axis) => room[axis] / (most - least)));
     const middle = [x + width / 2, y + height / 2];
-    // With no move in hand, the player needs to see the enemy too.
-    if (!this.#isZoomedByHand) surface.centerOn([middle[0], middle[1]], pointing?.start ? fitting : 0);
+    if (!this.#isZoomedByHand) {
+      surface.centerOn([this.ground.size[0] / 2, this.ground.size[1] / 2], 0);
+      if (!pointing?.start || surface.scale >= ROOMY) return this.#redraw();
+      surface.centerOn([middle[0], middle[1]], fitting);
+    }
     for (const point of shown.toReversed()) {
       for (const axis of [0, 1]) {
         const play = (room[axis] / 2) * this.#pixel;

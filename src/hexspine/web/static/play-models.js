@@ -106,8 +106,11 @@ export class Labels {
       .find(isFree);
     if (!middle || !rows.length) return null;
     this.#taken.push([...middle, across, down]);
+    const away = point.map((inches, axis) => inches / pixel - middle[axis]);
+    const toEdge = away.map((length) => length * (1 - (0.8 * radius) / pixel / Math.hypot(...away)));
+    const line = radius > 0 && h("svg:path", { class: "leader-line", d: `M0,0L${toEdge}` });
     const pills = rows.map(([words, kind], at) => pill(words, kind, 0, (at + 0.5) * ROW - down));
-    return h("svg:g", { transform: `scale(${pixel}) translate(${middle})` }, pills);
+    return h("svg:g", { transform: `scale(${pixel}) translate(${middle})` }, line, pills);
   }
 }
 
