@@ -35,7 +35,7 @@ class Position(ImperiumScenario):
                 if first not in rules.book.figures.profiles:
                     sides[-1]["heavy_weapons"].append({"weapon": first, "at": at})
                     continue
-                armor = {"armor": each for each in rest if each in ARMOR}
+                armor = {"armor": rest[-1]} if rest and rest[-1] in ARMOR else {}
                 sides[-1]["models"].append({"rank": first, "at": at, "weapons": rest[: len(rest) - len(armor)]} | armor)
                 self._words.append(words)
         table = {"size": "48 x 36", **parse_toml(board, "test")}

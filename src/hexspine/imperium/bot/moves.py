@@ -74,7 +74,7 @@ def _ways(table: ImperiumTable, model: Model, task: Task) -> Iterator[Way]:
     here, cost = model.at, table.field.cost
     walk, run = moving.left(table, model, "walk"), moving.left(table, model, "run")
     run = run if run and moving.may_run(table, model) else 0
-    for start, end, _, is_run in moving.climbs(table, model):
+    for _, end, _, is_run in moving.climbs(table, model):
         yield Way((f"climb {end.word}",), end, is_run)
     path = routes_of(table.field).path(here, task.at, task.radius, max(walk, run))
     spots = path[::-1]

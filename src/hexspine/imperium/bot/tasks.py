@@ -11,6 +11,8 @@ from hexspine.tabletop.points import Point
 
 _AT_A_WEAPON = BASE + posts.AT_HAND - 0.05
 _WORTH_FETCHING = 16
+_A_CREW = 3
+"""What manning a weapon is worth beside its points."""
 _CROWDING = 7
 """Each model that is bound for an objective makes it seem this many inches farther to the next."""
 
@@ -57,7 +59,7 @@ def tasks_of(table: ImperiumTable, side: int) -> dict[Model, Task]:
         if scenario.weapon_points or (
             heavy.post.weapon == "working" and (heavy.side == side or not heavy.post.is_manned)
         ):
-            tasks |= dict.fromkeys(_relief(table, heavy, side), task)
+            tasks |= dict.fromkeys(_relief(table, heavy, side), task._replace(points=task.points + _A_CREW))
         goals += [task] * bool(scenario.weapon_points)
     tasks |= {each: Task("its post", each.at, 0, 1) for each in table.of[side] if is_posted(table, each)}
     free = [each for each in _fit(table, side) if each not in tasks]

@@ -1,6 +1,7 @@
 """The terrain in three dimensions: the floors that a model can stand on, and how much of one is hidden from another."""
 
 import math
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
@@ -34,7 +35,8 @@ def going(feature: Feature) -> float:
 class _Solid(NamedTuple):
     x: float
     y: float
-    radius: float
+    half_width: float
+    half_depth: float
     bottom: float
     top: float
     feature: Feature
@@ -44,6 +46,8 @@ class Field:
     def __init__(self, terrain: Terrain) -> None:
         self.terrain = terrain
         self._solids = [self._solid(feature) for feature in terrain.features]
+        self._screens = [each[:] for each in self._solids if each.top > each.bottom]
+        """Those that can hide anything, as plain tuples, which unpack faster."""
         levels = sorted({0.0, *(each.top for each in self._solids if each.feature.kind in _FLOORS)})
         self.climbs = [way for foot, top in terrain.ladders for way in ((foot, top), (top, foot))]
         """Each ladder from either end."""
@@ -53,6 +57,8 @@ class Field:
         """By height, a place to stand just off each corner of whatever has to be gone around."""
         self.cover = lru_cache(_KEPT)(self._cover)
         """Of a model at the second point from one at the first, or None if it is out of sight."""
+        self.is_in_the_open = lru_cache(_KEPT)(self._is_in_the_open)
+        """Whether that cover is none, which takes less time to tell."""
 
     def _solid(self, feature: Feature) -> _Solid:
         """Whatever lies wholly within a building's outline stands on its roof."""
@@ -60,9 +66,10 @@ class Field:
         bottom = 0 if feature.kind in _FLOORS else max([each.height for each in under], default=0)
         left, top, right, foot = feature.shape.bounds
         height = round(bottom + feature.height, 1)
-        radius = math.hypot(right - left, foot - top) / 2 + _SHOULDER
         bottom = height - DECK if feature.kind == "walkway" else round(bottom, 1)
-        return _Solid((left + right) / 2, (top + foot) / 2, radius, bottom, height, feature)
+        return _Solid(
+            (left + right) / 2, (top + foot) / 2, (right - left) / 2, (foot - top) / 2, bottom, height, feature
+        )
 
     def _floor(self, level: float) -> Terrain:
         width, depth = self.terrain.width, self.terrain.depth
@@ -112,32 +119,41 @@ class Field:
         return next((each for each in below if not self.obstacle(each)), None)
 
     def _cover(self, viewer: Point, target: Point) -> Cover | None:
+        hidden, whole = sum(self._shadows(viewer, target)), 3 * len(_BODY)
+        if hidden == whole:
+            return None
+        return "none" if not hidden else "partial" if hidden <= (whole + 1) / 2 else "full"
+
+    def _is_in_the_open(self, viewer: Point, target: Point) -> bool:
+        return not any(self._shadows(viewer, target))
+
+    def _shadows(self, viewer: Point, target: Point) -> Iterator[int]:
+        """For each piece of terrain in the way of each line, how many more of the target's points it hides."""
         x, y, eye = viewer.x, viewer.y, viewer.z + EYE
         across, down = target.x - x, target.y - y
         length = math.hypot(across, down) or 0.01
         east, south = across / length, down / length
+        wide, deep, middle = abs(east), abs(south), length / 2
+        aside, along = x * south - y * east, x * east + y * south + middle
         between = [
-            solid
-            for solid in self._solids
-            if abs((solid[0] - x) * south - (solid[1] - y) * east) < solid[2]
-            and -solid[2] < (solid[0] - x) * east + (solid[1] - y) * south < length + solid[2]
+            (bottom - eye, top - eye, feature)
+            for at_x, at_y, half_width, half_depth, bottom, top, feature in self._screens
+            if abs(at_x * south - at_y * east - aside) < half_width * deep + half_depth * wide + _SHOULDER
+            and abs(at_x * east + at_y * south - along) < half_width * wide + half_depth * deep + middle
         ]
-        if not between:
-            return "none"
-        hidden = 0
-        for aside in (0, _SHOULDER, -_SHOULDER):
-            showing = [target.z + height - eye for height in _BODY]
-            for _, _, _, bottom, top, feature in between:
-                spans = feature.spans(x, y, across + aside * south or 0.01, down - aside * east)
-                for at in range(0, len(spans), 2):
-                    near, far = max(spans[at], 1e-6), min(spans[at + 1], 1.0)
-                    if near < far and not (feature.kind in _COSTS and near * length <= LEANING < length * (1 - far)):
-                        low = min((bottom - eye) / near, (bottom - eye) / far)
-                        high = max((top - eye) / near, (top - eye) / far)
-                        showing = [height for height in showing if not low < height < high]
+        body = [target.z + height - eye for height in _BODY]
+        for shoulder in (0, _SHOULDER, -_SHOULDER) if between else ():
+            showing = body
+            for bottom, top, feature in between:
+                spans = feature.spans(x, y, across + shoulder * south or 0.01, down - shoulder * east)
+                while spans and showing:
+                    far, near = spans.pop(), spans.pop()
+                    if far <= 1e-6 or near >= 1:
+                        continue
+                    near, far = near if near > 1e-6 else 1e-6, far if far < 1 else 1
+                    if not (feature.kind in _COSTS and near * length <= LEANING < length * (1 - far)):
+                        low, high = bottom / (near if bottom < 0 else far), top / (far if top < 0 else near)
+                        before, showing = len(showing), [height for height in showing if not low < height < high]
+                        yield before - len(showing)
                 if not showing:
                     break
-            hidden += len(_BODY) - len(showing)
-        if hidden == 3 * len(_BODY):
-            return None
-        return "none" if not hidden else "partial" if hidden <= 3 * len(_BODY) * 0.55 else "full"

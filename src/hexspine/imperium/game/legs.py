@@ -1,8 +1,11 @@
 """One straight leg of a move: where it may end, where a run halts, and who is found by it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from math import dist
 
 from hexspine.core.errors import ForbiddenError
+from hexspine.imperium.crew import SEATS
 from hexspine.imperium.game import crews_posts
 from hexspine.imperium.game.field import going
 from hexspine.imperium.game.pieces import BASE, Model, gap
@@ -43,17 +46,22 @@ def put(table: ImperiumTable, model: Model, end: Point) -> None:
         model.at = end
         model.marks.add("moved")
     crews_posts.notice(table, model)
-    for each in table.models.values():
-        if "hidden" in each.marks and (finder := finder_of(table, each)):
-            each.marks.discard("hidden")
-            table.say(f"{table.named(finder)} finds {table.named(each)}, who is no longer hidden.")
+    uncover(table, (model,), table.of[1 - model.side])
+    uncover(table, table.of[1 - model.side], (model,))
 
 
-def finder_of(table: ImperiumTable, model: Model) -> Model | None:
-    """An enemy from whom it cannot hide: one within his Initiative in inches, or who sees it in the open."""
-    for enemy in table.of[1 - model.side]:
-        is_near = gap(enemy.at, model.at) <= table.initiative(enemy)
-        if enemy.state != "down" and (is_near or table.cover(enemy, model) == "none"):
+def uncover(table: ImperiumTable, models: Iterable[Model], seekers: Sequence[Model]) -> None:
+    for model in models:
+        if "hidden" in model.marks and (finder := finder_of(table, model, seekers)):
+            model.marks.discard("hidden")
+            table.say(f"{table.named(finder)} finds {table.named(model)}, who is no longer hidden.")
+
+
+def finder_of(table: ImperiumTable, model: Model, seekers: Sequence[Model]) -> Model | None:
+    """An enemy from whom it cannot hide: one who sees it in the open, or is within his Initiative in inches."""
+    here, is_in_the_open = model.at, table.field.is_in_the_open
+    for enemy in seekers:
+        if enemy.state != "down" and (is_in_the_open(enemy.at, here) or gap(enemy.at, here) <= table.initiative(enemy)):
             return enemy
     return None
 
@@ -68,14 +76,14 @@ def threats(table: ImperiumTable, side: int) -> list[Model]:
 
 
 def is_halted(table: ImperiumTable, enemies: list[Model], where: Point) -> bool:
-    return any(where.distance(each.at) <= HALT + BASE and table.field.cover(where, each.at) for each in enemies)
+    return any(table.field.cover(where, each.at) for each in enemies if dist(where, each.at) <= HALT + BASE)
 
 
 def halt(table: ImperiumTable, model: Model, end: Point) -> Point:
     """Where a run toward the point stops: as soon as the model sees an enemy within 8"."""
     start = model.at
     length, middle = start.distance(end), start.toward(end, start.distance(end) / 2)
-    near = [each for each in threats(table, model.side) if middle.distance(each.at) <= HALT + BASE + length / 2]
+    near = [each for each in threats(table, model.side) if dist(middle, each.at) <= HALT + BASE + length / 2]
     for half in range(1, int(length * 2)) if near else ():
         if is_halted(table, near, here := start.toward(end, half / 2)):
             return here
@@ -84,20 +92,22 @@ def halt(table: ImperiumTable, model: Model, end: Point) -> Point:
 
 def nearest_enemy(table: ImperiumTable, model: Model) -> Model | None:
     enemies = threats(table, model.side) or table.of[1 - model.side]
-    return min(enemies, key=lambda each: model.at.distance(each.at), default=None)
+    return min(enemies, key=lambda each: dist(model.at, each.at), default=None)
 
 
 def goals(table: ImperiumTable, model: Model) -> Iterator[Goal]:
     """The few places that a move is most likely to be meant for."""
     here = model.at
-    for objective in sorted(table.scenario.objectives, key=lambda each: here.distance(each.at))[:2]:
+    distance = partial(dist, here)
+    beyond = [each for each in table.scenario.objectives if distance(each.at) > each.radius / 2]
+    if objective := min(beyond, key=lambda each: distance(each.at), default=None):
         yield f"toward {objective.name}", objective.at
-    if weapon := min(table.heavy.values(), key=lambda each: here.distance(each.at), default=None):
-        if gap(here, weapon.at) > 1:
-            yield f"toward the {weapon.name}", weapon.at.toward(here, 1.2)
+    weapon = min(table.heavy.values(), key=lambda each: here.distance(each.at), default=None)
+    if weapon and crews_posts.AT_HAND < gap(here, weapon.at) <= HALT and model.rank in (*SEATS, "lieutenant"):
+        yield f"toward the {weapon.name}", weapon.at.toward(here, 1.2)
     if enemy := nearest_enemy(table, model):
         yield f"toward {enemy.title}", enemy.at.toward(here, 2)
-        if shelter := min(table.field.corners[here.z], key=here.distance, default=None):
+        if shelter := min(table.field.corners[here.z], key=distance, default=None):
             yield "toward cover", shelter
         yield f"away from {enemy.title}", here.moved(enemy.at.bearing(here), 20)
 

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
+from math import dist
 
 from hexspine.core.errors import Refusal
 from hexspine.core.menu import Menu, Option, do, more
-from hexspine.core.offers import Offers, piece_menu
+from hexspine.core.offers import Offers, barred, piece_menu
 from hexspine.core.table import Decision, Table
 from hexspine.imperium.game import crews, legs, overwatch
 from hexspine.imperium.game.crews_posts import weapon_of
@@ -22,6 +23,9 @@ CRAWL = 2
 FAST = 10
 LEAST_LEG = 0.3
 _COMPASS = ("north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest")
+_SPENT = Refusal("its move is used up, or ended when another model moved", RULE)
+_HALTED = Refusal(f'it cannot run while it sees an enemy within {legs.HALT}"', RULE)
+_EXPOSED = Refusal("it cannot hide after a run, in an enemy's full view, or within his Initiative in inches", RULE)
 _DONE = {"done": do("End the movement phase", Table.leave)}
 
 
@@ -39,6 +43,8 @@ def left(table: ImperiumTable, model: Model, verb: str) -> float:
     if model.spent and table.mover != model.id:
         return 0
     whole = CRAWL if verb == "crawl" else table.profile(model).move * (1 + (verb == "run"))
+    if not model.spent:
+        return whole
     return inches if (inches := round(whole - model.spent, 1)) >= LEAST_LEG else 0
 
 
@@ -59,14 +65,20 @@ def _offers(table: ImperiumTable, model: Model) -> Offers:
         if inches := left(table, model, "walk"):
             yield "walk", more(f'Walk up to {inches:g}"', _where_to, model, "walk")
         if "faced" not in marks:
-            yield "face", more("Turn to face another way", _which_way, model)
+            yield "face", more("Face a way of your own, and not the nearest enemy", _which_way, model)
+        if not inches:
+            yield barred("walk", _SPENT)
         if (inches := left(table, model, "run")) and may_run(table, model):
             yield "run", more(f'Run up to {inches:g}", and do not shoot', _where_to, model, "run")
+        else:
+            yield barred("run", _HALTED if inches else _SPENT)
         for start, end, cost, is_run in climbs(table, model):
             label = f'Climb {ladder_words(start, end)}: {cost:.1f}" of its move{", at a run" * is_run}'
             yield f"climb {end.word}", do(label, _go, model, (start, end), cost, at=end.word)
         if not marks & {"hidden", "ran"} and not legs.finder_of(table, model, table.of[1 - model.side]):
             yield "hide", do("Hide: it cannot be shot at until it shoots or is found", _hide, model)
+        elif "hidden" not in marks:
+            yield barred("hide", _EXPOSED)
         if not model.spent and "moved" not in marks and model.weapons and not weapon_of(table, model):
             yield "overwatch", do("Go on overwatch: give up this turn to shoot as the enemy moves", _watch, model)
 
@@ -97,7 +109,7 @@ def climbs(table: ImperiumTable, model: Model) -> Iterator[tuple[Point, Point, f
     here, run = model.at, left(table, model, "run")
     for start, end in table.field.climbs if run else ():
         height = abs(end.z - start.z)
-        if start.z != here.z or here.distance(start) + height > run + SLACK:
+        if start.z != here.z or dist(here, start) + height > run + SLACK:
             continue
         cost = table.field.cost(here, start) + height
         is_run = cost > left(table, model, "walk") + SLACK
@@ -155,6 +167,6 @@ def turn_to_the_enemy(table: ImperiumTable) -> None:
     for model in table.of[table.side] if enemies else ():
         if model.is_able and "faced" not in model.marks:
             here = model.at
-            near = sorted([each.at for each in enemies if not each.engaged] or [enemies[0].at], key=here.distance)
+            near = sorted([each.at for each in enemies if not each.engaged] or [enemies[0].at], key=partial(dist, here))
             model.facing = round(here.bearing(next((each for each in near if table.field.cover(here, each)), near[0])))
             crews.notice(table, model)

@@ -69,7 +69,7 @@ def flee(table: ImperiumTable, model: Model) -> None:
     end = model.at
     if not is_sheltered(table, model):
         end = legs.refuge(table, model, table.roll(_flight, table.named(model)))
-    went = f"flees to {end.word}" if end != model.at else "stays where it is"
+    went = f"flees to {end.word}" if end != model.at else "cowers"
     table.say(f"{table.named(model)} is broken, and {went}.")
     legs.put(table, model, end)
 

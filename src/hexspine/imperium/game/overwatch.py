@@ -8,29 +8,22 @@ from hexspine.core.errors import Refusal
 from hexspine.core.menu import Menu, do
 from hexspine.core.table import Decision, Step, Table
 from hexspine.imperium.game import legs, shooting
-from hexspine.imperium.game.pieces import Model
+from hexspine.imperium.game.pieces import BASE, Model
 from hexspine.imperium.game.table import ImperiumTable
 from hexspine.tabletop.points import Point, off_bearing
-
-HALF_ARC = 45
 
 
 def travel(table: ImperiumTable, model: Model, path: Sequence[Point], target: str = "") -> None:
     """Each watcher's chance comes where it last sees the model. With a `target`, the move is a charge."""
     arrival = Arrival(model.id, path[-1], model.state, target)
     watchers = [each for each in table.of[1 - model.side] if "overwatch" in each.marks and each.is_able]
-    stops = []
-    if watchers:
-        places = [
-            start.toward(end, inch)
-            for start, end in pairwise((model.at, *path))
-            for inch in range(int(start.distance(end)) + 1 if start.z == end.z else 1)
-        ]
-        places = [each for each in (*places, path[-1]) if not legs.objection(table, model, each)]
-        for watcher in watchers:
-            if seen := [number for number, each in enumerate(places) if _covers(table, watcher, each)]:
-                is_fleeting = bool(target) or seen[0] > 0 or seen[-1] < len(places) - 1
-                stops.append((seen[-1], watcher.id, is_fleeting))
+    places, stops = _along(model.at, path) if watchers else [], []
+    for watcher in watchers:
+        for number in reversed(range(len(places))):
+            if _covers(table, watcher, places[number]) and not legs.objection(table, model, places[number]):
+                is_fleeting = bool(target) or number < len(places) - 1 or not _covers(table, watcher, model.at)
+                stops.append((number, watcher.id, is_fleeting))
+                break
     steps: list[Step] = []
     for number, watching, is_fleeting in sorted(stops):
         steps.append(Arrival(model.id, places[number], model.state))
@@ -38,8 +31,18 @@ def travel(table: ImperiumTable, model: Model, path: Sequence[Point], target: st
     table.then(*steps, arrival)
 
 
+def _along(origin: Point, path: Sequence[Point]) -> list[Point]:
+    """A point for each inch, but none on a ladder."""
+    places = [
+        start.toward(end, inch)
+        for start, end in pairwise((origin, *path))
+        for inch in range(int(start.distance(end)) + 1 if start.z == end.z else 1)
+    ]
+    return [*(each for each in places if each != path[-1]), path[-1]]
+
+
 def _covers(table: ImperiumTable, watcher: Model, where: Point) -> bool:
-    is_ahead = off_bearing(watcher.facing, watcher.at.bearing(where)) <= HALF_ARC
+    is_ahead = off_bearing(watcher.facing, watcher.at.bearing(where)) <= shooting.HALF_ARC
     return is_ahead and bool(table.field.cover(watcher.at, where))
 
 
@@ -56,7 +59,7 @@ class Arrival(Step):
         if model is None or model.state != self.state or model.is_broken:
             return
         if not legs.objection(table, model, self.at, is_charge=bool(self.target)):
-            if target and target.at.distance(self.at) <= 1 + legs.TOUCHING:
+            if target and target.at.distance(self.at) <= BASE + legs.TOUCHING:
                 table.engage(model, target)
                 legs.put(table, target, target.at)
             legs.put(table, model, self.at)

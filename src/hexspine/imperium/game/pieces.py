@@ -1,6 +1,7 @@
 """The pieces of a game of New Imperium: single models, and the heavy weapons that need a crew."""
 
 from dataclasses import dataclass, field
+from math import dist
 from typing import Annotated, Literal
 
 from pydantic import PlainSerializer
@@ -72,4 +73,4 @@ class HeavyWeapon:
 
 def gap(one: Point, other: Point) -> float:
     """Between the bases of two pieces."""
-    return max(0.0, one.distance(other) - BASE)
+    return apart if (apart := dist(one, other) - BASE) > 0 else 0.0

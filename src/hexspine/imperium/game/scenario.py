@@ -1,7 +1,7 @@
 """A scenario of New Imperium, and how its file is read."""
 
 from collections.abc import Mapping
-from copy import deepcopy
+from dataclasses import replace
 from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import BeforeValidator, Field
@@ -14,8 +14,9 @@ from hexspine.core.words import Vocabulary, counted
 from hexspine.imperium.book import Book
 from hexspine.imperium.game import crews
 from hexspine.imperium.game import field as fields_of_play
+from hexspine.imperium.game.crews_posts import is_at
 from hexspine.imperium.game.legs import TOUCHING
-from hexspine.imperium.game.pieces import BASE, HeavyWeapon, Model, gap
+from hexspine.imperium.game.pieces import BASE, HeavyWeapon, Model
 from hexspine.imperium.game.sequence import Turn
 from hexspine.imperium.game.table import ImperiumTable
 from hexspine.imperium.shot import ARMOR
@@ -120,7 +121,7 @@ class ImperiumScenario(TabletopScenario):
                     raise ValueError(f"weapon: a {name} needs no crew, so list it among a model's weapons")
             piece = HeavyWeapon(f"{'ab'[side]}.w{number}", side, name, heavy.at, 0)
             for rank in ("sergeant", "corporal"):
-                if man := next((each for each in free if each.rank == rank and gap(each.at, piece.at) <= 1), None):
+                if man := next((each for each in free if each.rank == rank and is_at(each, piece)), None):
                     free.remove(man)
                     setattr(piece, rank, man.id)
             platoon.heavy.append(piece)
@@ -164,11 +165,14 @@ class ImperiumScenario(TabletopScenario):
         return next((each for each in levels if not self.field.obstacle(each)), where)
 
     def begin(self) -> ImperiumTable:
-        platoons = deepcopy(self.platoons)
         table = ImperiumTable(
             side=self.first,
-            models={model.id: model for each in platoons for model in each.models},
-            heavy={weapon.id: weapon for each in platoons for weapon in each.heavy},
+            models={
+                model.id: replace(model, engaged=[], out_of_ammo=[], marks=set())
+                for each in self.platoons
+                for model in each.models
+            },
+            heavy={weapon.id: replace(weapon) for each in self.platoons for weapon in each.heavy},
             control=[each.held_by for each in self.objectives],
         ).attach(self)
         crews.set_up(table)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from hexspine.core.menu import Menu, do
 from hexspine.core.offers import piece_menu
 from hexspine.core.table import Decision, Step, Table
-from hexspine.imperium.game import crews, falling, fighting, injuries, moving, nerve, shooting
+from hexspine.imperium.game import crews, falling, fighting, injuries, legs, moving, nerve, shooting
 from hexspine.imperium.game.charging import Charges
 from hexspine.imperium.game.pieces import Model, gap
 from hexspine.imperium.game.table import ImperiumTable
@@ -29,6 +29,7 @@ class Turn(Step):
         if all(each.state == "down" for each in table.of[side]):
             table.finish(1 - side, f"{scenario.sides[side]} has nobody left standing")
             return
+        legs.uncover(table, table.of[1 - side], table.of[side])
         table.then(Escapes(), Charges(side), Flights(), moving.Moves(side), *map(Phase, PHASES[1:]), EndOfTurn())
         point = nerve.bottle_point(table, side)
         if point is not None and nerve.lost(table, side) >= point:

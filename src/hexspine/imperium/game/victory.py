@@ -1,13 +1,14 @@
 """The points that decide a game in which nobody bottles out."""
 
-from hexspine.imperium.game.pieces import HeavyWeapon, gap
+from hexspine.imperium.game.crews_posts import is_at
+from hexspine.imperium.game.pieces import HeavyWeapon
 from hexspine.imperium.game.table import ImperiumTable
 
 
 def is_held(table: ImperiumTable, weapon: HeavyWeapon) -> bool:
     """Whether it is in one piece, and a model of its owner's who is neither Down nor broken is at it."""
     guards = (each for each in table.of[weapon.side] if each.state != "down" and not each.is_broken)
-    return weapon.post.weapon != "destroyed" and any(gap(each.at, weapon.at) <= 1 for each in guards)
+    return weapon.post.weapon != "destroyed" and any(is_at(each, weapon) for each in guards)
 
 
 def score(table: ImperiumTable, side: int) -> int:
