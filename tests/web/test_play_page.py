@@ -139,7 +139,7 @@ def test_a_game_in_inches_is_played_to_its_end_with_a_drag(play, new_page, tmp_p
     assert "out of reach" in drag(page, start, (1270, 790))
     expect(page.locator("#notice")).to_contain_text(re.compile(r"\w \(.+\)\.$"))
     assert page.inner_text("#news") == record
-    assert re.fullmatch(r'\d+\.\d"', drag(page, start, middle_of(page, ".listed"))[:4].strip(", o"))
+    assert re.match(r'\d+\.\d"', drag(page, start, middle_of(page, ".listed")))
     expect(page.locator("#notice")).to_be_hidden()
     assert page.inner_text("#news") != record
 
