@@ -41,7 +41,7 @@ def _bouts(table: AslTable) -> Iterator[tuple[Order, Bout]]:
     options = table.menu().options
     if "all" in options:
         yield ("all",), options["all"].args[0]
-    own = [word for word in options if word in table.pieces]
+    own = [word for word in options if word in table.pieces and "done" in options]  # Else it must withdraw first.
     for word in own:
         for target, option in under(table, options, word).items():
             if option.is_final:
