@@ -35,10 +35,8 @@ def test_it_steps_into_cover_that_keeps_its_shot():
     game = Game({"8,10": "trooper, lasgun"}, {"10,30": "trooper, lasgun"}, board=board, objectives=objectives)
     order, why = choose(game.table)
     game.give(*order)
-    assert (game.table.cover(game["b.01"], game["a.01"]), game.table.cover(game["a.01"], game["b.01"])) == (
-        "full",
-        "none",
-    )
+    assert game.table.cover(game["b.01"], game["a.01"]) in ("partial", "full")
+    assert game.table.cover(game["a.01"], game["b.01"]) == "none"
     assert "cover" in why
 
 

@@ -1,6 +1,7 @@
 """The bot's moves: each model weighs ground gained, the shot that it would have, and the fire that it would draw."""
 
 from collections.abc import Iterator
+from math import sqrt
 from typing import NamedTuple
 
 from hexspine.core.menu import Order
@@ -100,7 +101,7 @@ def _move(table: ImperiumTable, model: Model, task: Task) -> tuple[Order, str] |
     routes, outlook, left = routes_of(table.field), Outlook(table, model), turns_left(table)
     distance, pace = routes.distance(model.at, task.at, task.radius), table.profile(model).move
     is_late = (left - 2) * pace < distance <= 2 * pace * left
-    pull, arrival = _PULL * (1 + is_late) * task.points**0.5, _ARRIVAL * task.points * (4 if left == 1 else 1)
+    pull, arrival = _PULL * (1 + is_late) * sqrt(task.points), _ARRIVAL * task.points * (4 if left == 1 else 1)
     caution = _CAUTION * (left > 1 or table.side == table.scenario.first)
 
     def gain(end: Point, is_run: bool) -> float:

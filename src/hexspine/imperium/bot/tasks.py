@@ -50,7 +50,7 @@ def _relief(table: ImperiumTable, heavy: HeavyWeapon, side: int) -> list[Model]:
 
 def tasks_of(table: ImperiumTable, side: int) -> dict[Model, Task]:
     """For all that are fit to go anywhere."""
-    scenario, tasks = table.scenario, {}
+    scenario, tasks = table.scenario, dict[Model, Task]()
     goals = [Task(each.name, each.at, each.radius, each.points) for each in scenario.objectives]
     for heavy in table.heavy.values():
         if heavy.post.weapon == "destroyed":

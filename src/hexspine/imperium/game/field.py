@@ -51,7 +51,7 @@ class Field:
         levels = sorted({0.0, *(each.top for each in self._solids if each.feature.kind in _FLOORS)})
         self.climbs = [way for foot, top in terrain.ladders for way in ((foot, top), (top, foot))]
         """Each ladder from either end."""
-        self.floors = {level: self._floor(level) for level in levels}
+        self.floors: dict[float, Terrain] = {level: self._floor(level) for level in levels}
         """By height, the terrain that a model there moves through. Where there is no floor, there is an `edge`."""
         self.corners = {level: self._corners(level) for level in levels}
         """By height, a place to stand just off each corner of whatever has to be gone around."""
@@ -86,7 +86,7 @@ class Field:
 
     def _corners(self, level: float) -> list[Point]:
         blocks = [each.shape for each in self.floors[level].features if going(each) == math.inf]
-        outlines = shapely.simplify(shapely.buffer(blocks, 0.6, join_style="mitre"), 0.3) if blocks else []
+        outlines = [each.buffer(0.6, join_style="mitre").simplify(0.3) for each in blocks]
         found = dict.fromkeys(point(x, y, level) for x, y in shapely.get_coordinates(outlines).tolist())
         return [each for each in found if not self.obstacle(each)]
 

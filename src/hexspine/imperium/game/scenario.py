@@ -87,7 +87,8 @@ class ImperiumScenario(TabletopScenario):
             with under(f"side {number + 1}"):
                 self._muster(number, each, rules.book)
         for one, other in (self.platoons, self.platoons[::-1]):
-            for piece in (*one.models, *one.heavy):
+            pieces: list[Model | HeavyWeapon] = [*one.models, *one.heavy]
+            for piece in pieces:
                 piece.facing = round(piece.at.bearing(min((each.at for each in other.models), key=piece.at.distance)))
         self.briefing = (*file.paragraphs, self._how_to_win())
 
