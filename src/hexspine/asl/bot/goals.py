@@ -92,8 +92,8 @@ def _for_leader(table: AslTable, leader: Piece, found: dict[str, Goal]) -> Goal 
             return Goal((nearest.place,), f"rally the {nearest.title}")
     if beside:
         return found[beside[0].id]
-    nearest_squad = min(squads, key=lambda each: ranges[each.place] + 3 * (each.place in led), default=None)
-    return nearest_squad and Goal((nearest_squad.place,), f"lead the {nearest_squad.title}", 0.7)
+    squad = min(squads, key=lambda each: ranges[each.place] + 3 * (each.place in led), default=None)
+    return Goal((squad.place,), f"lead the {squad.title}", 0.7) if squad else None
 
 
 def goals_of(table: AslTable, side: int) -> dict[str, Goal]:
@@ -106,7 +106,7 @@ def goals_of(table: AslTable, side: int) -> dict[str, Goal]:
         found = _among_objectives(table, side, units)
     elif terms.side in (None, side):
         prey = ((unit, _nearest_enemy(table, side, unit.place)) for unit in units)
-        found = {unit.id: Goal((place,), f"attack {place}", 0.5, True) for unit, place in prey if place}
+        found = {unit.id: Goal((place,), f"attack {place}", 0.25, True) for unit, place in prey if place}
     else:
         found = {}
     for unit in table.of[side]:

@@ -18,7 +18,7 @@ BREAK = 0.6
 UNKNOWN = 0.8
 """What a "?" is taken to be worth, as it may be a Dummy."""
 MOST_SOLVED = 3
-"""Of a larger stack, the units that stand for it, since its leaders make it slow to solve."""
+"""Of a larger stack, the units that stand for it. One at most is a leader, as more are slow to solve."""
 _STRENGTH = {"good order": 1.0, "berserk": 1.0, "pinned": 0.88, "broken": 1 - BREAK}
 _DAZED = {"stunned": 0.25, "shocked": 0.5, "recalled": 0.8, "broken": 0.4, "pinned": 0.05, "unharmed": 0}
 _FAILS = (15 / 36, 21 / 36, 26 / 36, 30 / 36, 33 / 36)
@@ -105,10 +105,12 @@ def _harms(table: AslTable, rule: Any, plan: Any, there: Occupants, setting: Set
 
 def outlook(table: AslTable, attack: attacks.Attack) -> Outlook:
     ruling, party, there = attacks.posed(table, attack)
-    if len(party.units) > MOST_SOLVED and not party.gun:
-        few = sorted(party.units, key=lambda unit: (not unit.is_unbroken, -worth(table, unit)))[:MOST_SOLVED]
+    ranked = sorted(party.units, key=lambda unit: (not unit.is_unbroken, -worth(table, unit)))
+    spare = [unit for unit in ranked if unit.size == "leader"][1:]
+    few = [unit for unit in ranked if unit not in spare][:MOST_SOLVED]
+    if len(few) < len(ranked) and not party.gun:
         seen = outlook(table, attack._replace(pieces=[*few, *filter(None, [party.vehicle])]))
-        return seen._replace(gain=seen.gain * len(party.units) / MOST_SOLVED)
+        return seen._replace(gain=seen.gain * len(ranked) / len(few))
     plan, terms = ruling.plan, table.scenario.victory
     if isinstance(plan, Volley):
         trigger = plan.trigger._replace(barrels=(), units=1, marker="none", cowered_marker="none")

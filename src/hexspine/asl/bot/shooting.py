@@ -21,6 +21,7 @@ LEAST = 0.015
 """No shot is worth the risk of breakdown and snipers for less."""
 _PANZERFAUST = 0.5
 """The chance of having one."""
+_SCARCE = ("APCR", "APDS", "HEAT", "canister")
 _BAIT = 0.85
 _NEAR = 7
 
@@ -34,7 +35,10 @@ class Shot(NamedTuple):
 
     @property
     def choice(self) -> Choice:
-        return self.order, f"{self.outlook.chance:.0%} {self.outlook.words}"
+        is_scarce = self.order[1] == "panzerfaust" or (
+            self.firers[0].kind != "weapon" and self.order[-1].startswith(_SCARCE)
+        )
+        return self.order, f"{self.outlook.chance:.0%} {self.outlook.words}" + ", if it has the round" * is_scarce
 
 
 def _attacks(
