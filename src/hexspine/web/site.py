@@ -101,9 +101,7 @@ def _package() -> dict[str, bytes]:
     release = version("hexspine")
     metadata = f"Metadata-Version: 2.1\nName: hexspine\nVersion: {release}\n"
     return {f"hexspine-{release}.dist-info/METADATA": metadata.encode()} | {
-        f"hexspine/{name}": content
-        for name, content in _files_under(PACKAGE)
-        if not _NOT_ON_A_PHONE.match(name)
+        f"hexspine/{name}": content for name, content in _files_under(PACKAGE) if not _NOT_ON_A_PHONE.match(name)
     }
 
 
