@@ -42,6 +42,17 @@ def _play_chess(random: Random, games: int) -> tuple[int, float]:
     return moves, process_time() - start
 
 
+def _play_chess_as_usual(random: Random, games: int) -> tuple[int, float]:
+    """The loop that is usually written, which asks the library after each move whether the game is over."""
+    moves, start = 0, process_time()
+    for _ in range(games):
+        board = chess.Board()
+        while not board.is_game_over():
+            board.push(random.choice(list(board.legal_moves)))
+            moves += 1
+    return moves, process_time() - start
+
+
 def _on_board(fields: dict[str, Any], board: str) -> dict[str, Any]:
     places = {key: fields[key] for key in ("at", "area", "suggested", "enters", "hexes") if key in fields}
     return fields | {key: re.sub(r"\b[A-Z]+\d+\b", rf"{board}\g<0>", text) for key, text in places.items()}
@@ -78,16 +89,21 @@ def _beside_chess(name: str) -> Row:
     scenario, random = find_scenario(name), Random(1)
     make_ready(scenario)
     rounds = [
-        (*_play(scenario, range(first, first + GAMES_A_ROUND)), *_play_chess(random, 20))
+        (
+            *_play(scenario, range(first, first + GAMES_A_ROUND)),
+            *_play_chess(random, 15),
+            *_play_chess_as_usual(random, 10),
+        )
         for first in range(0, ROUNDS * GAMES_A_ROUND, GAMES_A_ROUND)
     ]
-    actions, orders, seconds, moves, chess_seconds = map(sum, zip(*rounds, strict=True))
-    share = (actions / seconds) / (moves / chess_seconds)
+    actions, orders, seconds, moves, chess_seconds, usual, usual_seconds = map(sum, zip(*rounds, strict=True))
+    share, usual_share = (actions / seconds / rate for rate in (moves / chess_seconds, usual / usual_seconds))
     return Row(
         f"Random play of {name} ({scenario.game}), {ROUNDS * GAMES_A_ROUND} games after start-up",
         f"{actions / seconds:,.0f} actions ({orders / seconds:,.0f} whole orders) a second against python-chess's "
-        f"{moves / chess_seconds:,.0f} moves: {share:.2f} times",
-        "0.25 times",
+        f"{moves / chess_seconds:,.0f} moves: {share:.2f} times. "
+        f"Against its {usual / usual_seconds:,.0f} with `is_game_over`, {usual_share:.2f}",
+        "0.25 times the first",
         share >= 0.25,
     )
 
