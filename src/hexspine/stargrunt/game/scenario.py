@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from copy import deepcopy
 from math import inf
 from typing import Annotated, Any, Literal
 
@@ -159,7 +158,7 @@ class SgScenario(TabletopScenario):
         return self.ground.cover(start, end) is not None
 
     def begin(self) -> SgTable:
-        table = SgTable(units=deepcopy(self._units), control=[each.held_by for each in self.objectives]).attach(self)
+        table = SgTable(units=self._units, control=[each.held_by for each in self.objectives]).attach(self).copy()
         table.then(Briefing(0), NewTurn())
         return table
 
