@@ -101,6 +101,12 @@ def test_b28_5_anti_tank_mines_let_infantry_pass_and_wreck_a_tank():
     assert game["a.02"].kind == "wreck"
 
 
+def test_b28_5_anti_tank_mines_attack_a_concealed_tank():
+    game = moving({"B2": "Pz IVH +SE +concealed"}, {"C3": "A-T mines +3 +hidden"})
+    game.give("a.01", "move", "C3", dice=(3, 1, 2, 6, 6))
+    assert game["a.01"].kind == "wreck"
+
+
 def test_b28_44_mines_do_not_lie_inside_a_building():
     game = moving({"C2": "4-6-7"}, {**FAR, "C3": MINES}, board='stone_buildings = "C2-C3"')
     game.give("a.01", "move", "C3")

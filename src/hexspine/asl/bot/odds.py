@@ -30,6 +30,8 @@ class Outlook(NamedTuple):
     chance: float
     """Of breaking or stopping the target that matters most."""
     words: str
+    supply: float = 1
+    """The chance that there is such a round. The rest holds if there is."""
 
 
 class Harm(NamedTuple):
@@ -82,8 +84,10 @@ def _to_vehicle(before: Condition, after: Condition, must_move: bool) -> Harm:
     return Harm(max(0, lost(after) - lost(before)), lost(after) > max(0.3, lost(before)))
 
 
-def _harms(table: AslTable, rule: Any, plan: Any, there: Occupants, setting: Setting, must_move: bool) -> list[Harm]:
-    """To the vehicle, and then to each unit. A round that is not there costs nothing, and so is left out."""
+def _harms(
+    table: AslTable, rule: Any, plan: Any, there: Occupants, setting: Setting, must_move: bool
+) -> tuple[list[Harm], float]:
+    """To the vehicle and then to each unit, if the round is there; and the chance that it is."""
     solved = table.scenario.rules.solver.solve(rule, (plan, there, setting)).chances.weights
     results = {end: weight for end, weight in solved.items() if not getattr(end.upkeep, "may_reload", False)}
     total, sums = sum(results.values()), [[0.0, 0.0] for _ in range(1 + len(there.units))]
@@ -100,7 +104,7 @@ def _harms(table: AslTable, rule: Any, plan: Any, there: Occupants, setting: Set
             fates, whole = (member.weights, member.total) if type(member) is Chances else ({member: 1}, 1)
             for fate, part in fates.items():
                 add(1 + at, _to_unit(unit, fate), weight / total * (part / whole))
-    return [Harm(*each) for each in sums]
+    return [Harm(*each) for each in sums], total / sum(solved.values())
 
 
 def outlook(table: AslTable, attack: attacks.Attack) -> Outlook:
@@ -117,16 +121,18 @@ def outlook(table: AslTable, attack: attacks.Attack) -> Outlook:
         plan = plan._replace(trigger=trigger, exposed=Exposed(), residue=None)
     key = (ruling.rule, plan, there, ruling.location.setting, bool(terms.exits) and party.side == terms.side)
     kept = table.scenario.kept.setdefault("harms", {})
-    if (harms := kept.get(key)) is None:
+    if (found := kept.get(key)) is None:
         if len(kept) >= attacks.MOST_KEPT:
             kept.clear()
-        harms = kept[key] = _harms(table, *key)
+        found = kept[key] = _harms(table, *key)
+    harms, supply = found
     if not party.pieces:
-        return Outlook(UNKNOWN * harms[1].share, harms[1].chance, f'to break a squad under the "?" in {attack.place}')
+        words = f'to break a squad under the "?" in {attack.place}'
+        return Outlook(UNKNOWN * harms[1].share, harms[1].chance, words, supply)
     targets = zip((party.vehicle, *party.units), harms, strict=False)
     gains = [(worth(table, piece) * harm.share, harm.chance, piece) for piece, harm in targets if piece]
     if not gains:
         return Outlook(0, 0, "")
     _, chance, prime = max(gains, key=lambda each: each[0])
     verb = "stop" if prime.kind == "vehicle" else "break" if prime.is_unbroken else "reduce"
-    return Outlook(sum(each[0] for each in gains), chance, f"to {verb} the {prime.title} in {attack.place}")
+    return Outlook(sum(each[0] for each in gains), chance, f"to {verb} the {prime.title} in {attack.place}", supply)

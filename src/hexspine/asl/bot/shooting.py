@@ -14,14 +14,12 @@ from hexspine.asl.game.armament import user_of
 from hexspine.asl.game.attacks import Attack
 from hexspine.asl.game.pieces import Piece
 from hexspine.asl.game.table import AslTable
-from hexspine.core.errors import ForbiddenError
 from hexspine.core.menu import Order
 
 LEAST = 0.015
 """No shot is worth the risk of breakdown and snipers for less."""
 _PANZERFAUST = 0.5
 """The chance of having one."""
-_SCARCE = ("APCR", "APDS", "HEAT", "canister")
 _BAIT = 0.85
 _NEAR = 7
 
@@ -35,10 +33,8 @@ class Shot(NamedTuple):
 
     @property
     def choice(self) -> Choice:
-        is_scarce = self.order[1] == "panzerfaust" or (
-            self.firers[0].kind != "weapon" and self.order[-1].startswith(_SCARCE)
-        )
-        return self.order, f"{self.outlook.chance:.0%} {self.outlook.words}" + ", if it has the round" * is_scarce
+        proviso = ", if it has the round" * (self.outlook.supply < 1 or self.order[1] == "panzerfaust")
+        return self.order, f"{self.outlook.chance:.0%} {self.outlook.words}{proviso}"
 
 
 def _attacks(
@@ -107,15 +103,19 @@ def _shots(table: AslTable, side: int) -> list[Shot]:
     for piece in table.of[side]:
         if piece.id not in options or enemies.isdisjoint(table.field.sees[piece.place].keys()):
             continue
-        for order, firers, attack in _attacks(table, piece, under(table, options, piece.id), tried):
-            if table.hindrance(piece.place, attack.place) is None:
-                continue
-            try:
-                seen = outlook(table, attack)
-            except ForbiddenError:
-                continue
-            gain = seen.gain * (_PANZERFAUST if order[0] == "panzerfaust" else 1) * _weight(table, attack.place)
-            shots.append(Shot((piece.id, *order), firers, seen, gain - _price(table, firers, attack.place, order[0])))
+        weighed = [
+            (order, firers, attack.place, outlook(table, attack))
+            for order, firers, attack in _attacks(table, piece, under(table, options, piece.id), tried)
+            if table.hindrance(piece.place, attack.place) is not None
+        ]
+        for order, firers, place, seen in weighed:
+            # If a special round is not there, an ordinary one may still be fired (C8.9).
+            usual = max(
+                (each[3].gain for each in weighed if each[0][:2] == order[:2] and each[3].supply == 1), default=0
+            )
+            gain = seen.supply * seen.gain + (1 - seen.supply) * usual
+            gain *= (_PANZERFAUST if order[0] == "panzerfaust" else 1) * _weight(table, place)
+            shots.append(Shot((piece.id, *order), firers, seen, gain - _price(table, firers, place, order[0])))
     shots = [shot for shot in shots if shot.net > 0 and shot.outlook.chance >= 0.02]
     return sorted(shots, key=lambda shot: -shot.net / len({each.place for each in shot.firers}) ** 0.7)
 
