@@ -3,14 +3,20 @@
 `python -m tests.formats.test_game_formats` writes those of today's formats.
 """
 
+import json
 import os
 import shutil
 import sqlite3
 from contextlib import closing
+from dataclasses import fields
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
+import pytest
+
+from hexspine.core.cup import Cup
+from hexspine.core.table import _STEPS
 from hexspine.play import store
 from hexspine.play.hosting import Hosted
 from hexspine.play.players import RandomPlayer
@@ -19,6 +25,24 @@ from hexspine.play.saved import FORMAT, RULES_VERSION, Saved, Setup, read_saved
 from hexspine.play.scenarios import find_scenario
 
 FOLDER = Path(__file__).parent
+SCENARIOS = {"asl": "combined-arms", "stargrunt": "tanks-at-the-ford", "imperium": "pump-house"}
+
+
+def play_on(table, orders):
+    player, cup = RandomPlayer(Random(1)), Cup(Random(1))
+    for _ in range(orders):
+        if not table.result:
+            table.carry_out(player.choose(table).option, cup)
+    return table
+
+
+def steps():
+    """Each step that a position can hold, with its fields."""
+    for name in SCENARIOS.values():
+        find_scenario(name)
+    return {
+        name: [each.name for each in fields(step)] for name, step in _STEPS.items() if hasattr(step, "__match_args__")
+    }
 
 
 def test_a_game_in_format_1_replays_under_the_rules_it_was_played_by():
@@ -37,6 +61,28 @@ def test_a_database_of_version_1_goes_on_under_its_link(home):
     count = len(game.orders)
     game.give(0, None if game.match.pending else RandomPlayer(Random(1)).choose(game.match.table).order, roll=True)
     assert len(store.fetch(1).saved.orders) == count + 1
+
+
+@pytest.mark.parametrize("game", SCENARIOS)
+def test_a_position_in_format_1_opens_whole_and_is_played_to_its_end(game):
+    saved = read_saved(FOLDER / f"{game}-position-1.json")
+    table = saved.resume(saved.setup.build(game), game).table
+    assert not table.result and table.dump() == saved.position
+    assert play_on(table, 20_000).result
+
+
+def test_every_step_that_format_1_may_hold_is_still_known_with_its_fields():
+    now = steps()
+    for name, stored in json.loads((FOLDER / "steps-1.json").read_text()).items():
+        assert set(stored) <= set(now[name]), name
+
+
+def write_positions():
+    for game, name in SCENARIOS.items():
+        scenario = find_scenario(name)
+        position = play_on(scenario.begin(), 80).dump()
+        Saved(setup=Setup.of(scenario), position=position).write(FOLDER / f"{game}-position-{FORMAT}.json")
+    (FOLDER / f"steps-{FORMAT}.json").write_text(json.dumps(steps(), sort_keys=True) + "\n")
 
 
 def write_samples():
@@ -61,3 +107,4 @@ if __name__ == "__main__":
     with TemporaryDirectory() as folder:
         os.environ["HEXSPINE_HOME"] = folder
         write_samples()
+    write_positions()

@@ -134,7 +134,7 @@ def _with_counters(
 ) -> Entry | Refusal:
     chart, model = table.charts.data["driving"], table.scenario.vehicle(piece)
     cost, what, bog = way.cost, way.what, way.bog
-    for other in (*table.stack(end, piece.side), *table.known(end, 1 - piece.side)):
+    for other in (*table.known(end, 0), *table.known(end, 1)):
         if other.kind in ("vehicle", "wreck") and other is not piece:
             if is_enemy_afv(table, piece, other) and not (model.gun and model.gun.kind != "MG"):
                 return Refusal("with no gun it could not stay beside an enemy AFV, and passing is not covered", "D2.6")
