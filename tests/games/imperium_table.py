@@ -1,5 +1,6 @@
 """Sets up a position of New Imperium in a few words, and plays orders on it with dice that the test chooses."""
 
+from hexspine.core.cup import TellingCup
 from hexspine.core.ruleset import RuleSet
 from hexspine.core.table import Briefing
 from hexspine.files import parse_toml
@@ -52,6 +53,7 @@ class Position(ImperiumScenario):
                     model.is_broken = True
                 else:
                     model.marks.add(word)
+        table.cup = TellingCup(())
         crews.set_up(table)
         if self._phase != "movement":
             table.steps = []

@@ -35,9 +35,12 @@ def move_menu(
 
     def any_point(word: str) -> Option:
         try:
-            end = read_point(word)._replace(z=start.z)
+            given = read_point(word)
         except ValueError:
             raise not_offered(word) from None
+        if given.z not in (0, start.z):
+            raise ForbiddenError(f'that point is {given.z:g}" up, and this move stays on its own level', rule)
+        end = given._replace(z=start.z)
         if not terrain.can_reach(start, end, allowance, going):
             raise ForbiddenError(_why_not(terrain, start, end, allowance, going), rule)
         return option_for(f'{start.distance(end):.1f}" to {end.word}', end)

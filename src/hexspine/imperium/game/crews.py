@@ -69,7 +69,9 @@ def _leave(table: ImperiumTable, model: Model, heavy: HeavyWeapon) -> None:
     table.say(f"{table.named(model)} leaves the {heavy.name}.", "order")
     seat = "sergeant" if model.id == heavy.sergeant else "corporal"
     setattr(heavy, seat, "")
+    model.marks.add("left")
     posts.act(table, heavy, Order(f"{seat} leaves"))
+    posts.tell_loss(table, heavy, seat)
 
 
 def _ways_in(table: ImperiumTable, model: Model, near: list[HeavyWeapon]) -> Offers:
@@ -139,6 +141,7 @@ def _hauling(table: ImperiumTable, heavy: HeavyWeapon, label: str, end: Point) -
 
 def _haul(table: ImperiumTable, heavy: HeavyWeapon, end: Point, stations: list[Point]) -> None:
     table.say(f"The crew haul {_named(table, heavy)} to {end.word}.", "order")
+    table.say(f"They are not Small Targets until their next turn, and must prepare it before it fires ({PAGE}).")
     posts.act(table, heavy, Order("move"))
     _shift(table, heavy, end, stations)
 
@@ -177,6 +180,8 @@ def _climb(table: ImperiumTable, heavy: HeavyWeapon, end: Point) -> None:
     posts.act(table, heavy, Order("climb", _height(heavy, end), 1))
     if heavy.post.ladder:
         table.say(f"The crew climb toward {end.word} with {_named(table, heavy)}.", "order")
+        turns = turns_to_climb(heavy.post.ladder, table.book.figures)
+        table.say(f"That is turn {heavy.post.climbed} of {turns}. Until the last they stay here, as normal targets.")
         _shift(table, heavy, heavy.at, [man.at for man in posts.crew_of(table, heavy)])
     else:
         table.say(f"The crew finish their climb to {end.word} with {_named(table, heavy)}.", "order")
@@ -203,6 +208,8 @@ def _preparing(table: ImperiumTable, heavy: HeavyWeapon) -> tuple[str, Option] |
 def _prepare(table: ImperiumTable, heavy: HeavyWeapon) -> None:
     table.say(f"The crew set up, load and aim {_named(table, heavy)}.", "order")
     posts.act(table, heavy, Order("prepare"))
+    if heavy.post.owed:
+        table.say("It needs to be prepared again before it fires (setting lost_turns_stack).")
     for man in posts.crew_of(table, heavy):
         man.marks.add("shot")
 
@@ -215,6 +222,8 @@ def _overloading(table: ImperiumTable, model: Model, heavy: HeavyWeapon) -> tupl
         refusal = Refusal("it is the enemy's weapon until it is captured", PAGE)
     elif not refusal and model.marks & {"shot", "overwatch"}:
         refusal = Refusal("overloading takes the place of his shot, which he has used", PAGE)
+    elif not refusal and "ran" in model.marks:
+        refusal = Refusal("overloading takes the place of his shot, and he has none after a run", PAGE)
     if refusal:
         return barred("overload", refusal)
     blast = f', and after your next movement phase hits all within {table.book.figures.crew.blast:g}"'

@@ -65,25 +65,46 @@ def _unseat(table: ImperiumTable, heavy: HeavyWeapon, seat: str) -> None:
 def _follow(table: ImperiumTable, heavy: HeavyWeapon) -> None:
     """Enter whatever has befallen the two men."""
     for seat in SEATS:
-        man, was = table.models.get(getattr(heavy, seat)), getattr(heavy.post, seat)
+        man, was = table.models.get(holder := getattr(heavy, seat)), getattr(heavy.post, seat)
         if man is None or man.is_broken or not is_at(man, heavy):
             if man:
                 table.say(f"{table.named(man)} has left the {heavy.name}.")
             _unseat(table, heavy, seat)
+            if holder and was != "down":
+                tell_loss(table, heavy, seat)
             continue
         now = "down" if man.state == "down" else "engaged" if man.engaged else "able" if man.is_able else "pinned"
         if now != was and now != "down":
             _enter(table, heavy, Order(f"{seat} recovers"))
         if now not in (was, "able"):
             _enter(table, heavy, Order(f"{seat} {now}"))
+        if now == "down" != was:
+            tell_loss(table, heavy, seat)
+        elif was == "down" != now:
+            table.say(f"{table.named(man)} is of the crew again.{_still_to_do(heavy)}")
     if not heavy.post.ladder:
         heavy.bound_for = None
 
 
-def notice(table: ImperiumTable, model: Model) -> None:
+def tell_loss(table: ImperiumTable, heavy: HeavyWeapon, seat: str) -> None:
+    """Say what it means that a place is now empty."""
+    post = heavy.post
+    if post.weapon == "working":
+        has_round = post.loaded and not post.owed
+        words = "has only the round that is loaded" if has_round else "cannot fire"
+        table.say(f"The {heavy.name} {words} until another {seat.title()} joins its crew ({PAGE}).")
+
+
+def _still_to_do(heavy: HeavyWeapon) -> str:
+    post = heavy.post
+    return " It must be prepared before it fires." * bool(post.owed and post.is_full and post.weapon == "working")
+
+
+def notice(table: ImperiumTable, model: Model, is_passing: bool = False) -> None:
     """Call this whenever a model has moved, turned, changed its state or been removed.
 
-    One that has moved to a weapon in its movement phase takes an empty place there, or captures it, if it may.
+    One that has moved to a weapon in its movement phase takes an empty place there, or captures it, if it may,
+    unless it is only passing.
     """
     if heavy := weapon_of(table, model):
         _follow(table, heavy)
@@ -91,6 +112,8 @@ def notice(table: ImperiumTable, model: Model) -> None:
             heavy.facing = model.facing
         if model.id in (heavy.sergeant, heavy.corporal):
             return
+    if is_passing or "left" in model.marks:
+        return
     if "moved" in model.marks and table.phase == "movement" and table.side == model.side and model.id in table.models:
         for heavy in table.heavy.values() if model.is_able else ():
             is_of_use = heavy.post.weapon == "working" or heavy.side != model.side
@@ -147,9 +170,11 @@ def take_place(table: ImperiumTable, heavy: HeavyWeapon, order: Order, places: d
     for seat, man in places.items():
         setattr(heavy, seat, man.id)
         heavy.side = man.side
+    if len(places) > 1:
+        heavy.post = heavy.post._replace(hauling=False)
     act(table, heavy, order)
     verb = "capture" if len(places) > 1 else "joins the crew of"
-    table.say(f"{' and '.join(map(table.named, places.values()))} {verb} the {heavy.name}.")
+    table.say(f"{' and '.join(map(table.named, places.values()))} {verb} the {heavy.name}.{_still_to_do(heavy)}")
 
 
 def set_up(table: ImperiumTable) -> None:

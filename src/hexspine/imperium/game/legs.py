@@ -39,13 +39,13 @@ def allowed(table: ImperiumTable, model: Model, end: Point) -> None:
         raise ForbiddenError(reason, RULE)
 
 
-def put(table: ImperiumTable, model: Model, end: Point) -> None:
+def put(table: ImperiumTable, model: Model, end: Point, is_passing: bool = False) -> None:
     if end != model.at:
         if end[:2] != model.at[:2] and "faced" not in model.marks:
             model.facing = round(model.at.bearing(end))
         model.at = end
         model.marks.add("moved")
-    crews_posts.notice(table, model)
+    crews_posts.notice(table, model, is_passing)
     uncover(table, (model,), table.of[1 - model.side])
     uncover(table, table.of[1 - model.side], (model,))
 

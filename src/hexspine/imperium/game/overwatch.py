@@ -26,7 +26,7 @@ def travel(table: ImperiumTable, model: Model, path: Sequence[Point], target: st
                 break
     steps: list[Step] = []
     for number, watching, is_fleeting in sorted(stops):
-        steps.append(Arrival(model.id, places[number], model.state))
+        steps.append(Arrival(model.id, places[number], model.state, is_passing=True))
         steps.append(Overwatch(1 - model.side, watching, model.id, places[number], is_fleeting))
     table.then(*steps, arrival)
 
@@ -53,6 +53,7 @@ class Arrival(Step):
     state: str
     """That in which it set out. It goes no farther in any other."""
     target: str = ""
+    is_passing: bool = False
 
     def run(self, table: ImperiumTable) -> None:
         model, target = table.models.get(self.model), table.models.get(self.target)
@@ -62,7 +63,7 @@ class Arrival(Step):
             if target and target.at.distance(self.at) <= BASE + legs.TOUCHING:
                 table.engage(model, target)
                 legs.put(table, target, target.at)
-            legs.put(table, model, self.at)
+            legs.put(table, model, self.at, self.is_passing)
 
 
 @dataclass(frozen=True)

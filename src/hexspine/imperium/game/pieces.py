@@ -12,10 +12,13 @@ from hexspine.tabletop.points import Point
 BASE = 1.0
 """The width of a base. Distances between pieces are measured from edge to edge."""
 
-Mark = Literal["moved", "ran", "fast", "charged", "obstacle", "shot", "faced", "hidden", "overwatch", "held", "broke"]
+Mark = Literal[
+    "moved", "ran", "fast", "charged", "obstacle", "shot", "faced", "hidden", "overwatch", "held", "broke", "left"
+]
 """What a model did, kept until its side's next turn begins, but for `hidden`, which stays until it is found.
 
 `held`: it was pinned as its turn began, and stands up at the end. `obstacle`: it charged over one.
+`left`: it was ordered out of a crew, and joins none unasked.
 """
 Marks = Annotated[set[Mark], PlainSerializer(sorted)]
 

@@ -26,14 +26,20 @@ class Turn(Step):
             model.spent = 0
             model.marks &= {"hidden"}
         crews.begin_turn(table)
-        if all(each.state == "down" for each in table.of[side]):
-            table.finish(1 - side, f"{scenario.sides[side]} has nobody left standing")
+        if _is_beaten(table, side):
             return
         legs.uncover(table, table.of[1 - side], table.of[side])
         table.then(Escapes(), Charges(side), Flights(), moving.Moves(side), *map(Phase, PHASES[1:]), EndOfTurn())
         point = nerve.bottle_point(table, side)
         if point is not None and nerve.lost(table, side) >= point:
             table.then(nerve.BottleTest(side))
+
+
+def _is_beaten(table: ImperiumTable, side: int) -> bool:
+    """Ends the game if all of the side are Down or out of action."""
+    if all(each.state == "down" for each in table.of[side]):
+        table.finish(1 - side, f"{table.scenario.sides[side]} has nobody left standing")
+    return table.result is not None
 
 
 @dataclass(frozen=True)
@@ -122,6 +128,8 @@ class EndOfTurn(Step):
         able = [(each.side, each.at) for each in table.models.values() if each.state != "down" and not each.is_broken]
         scenario.take_control(table, table.control, able)
         if table.side != scenario.first and table.turn == scenario.turns:
+            if _is_beaten(table, 1 - table.side) or _is_beaten(table, table.side):
+                return
             ours, theirs = score(table, 0), score(table, 1)
             winner = scenario.ties if ours == theirs else int(theirs > ours)
             table.finish(winner, f"the last turn is over, at {max(ours, theirs)} points to {min(ours, theirs)}")

@@ -13,6 +13,7 @@ from hexspine.stargrunt.game.table import SgTable
 ACTIONS = 2
 _OFFERINGS = (firing.offers, moving.offers, assault.offers, recovering.offers, riding.offers, command.offers)
 _ABOARD = (riding.offers, recovering.offers, command.offers)
+_ON_FOOT = ("move", "combat-move", "fire", "assault", "position", "board", "withdraw")
 
 
 def activate(table: SgTable, unit: Unit) -> None:
@@ -57,10 +58,14 @@ def actions_of(table: SgTable, unit: Unit) -> Menu:
     if not (unit.confidence == ROUTED and "withdraw" in options):
         options["end"] = do("End its activation", _end, unit)
     prompt = f"{unit.name} has {'two actions' if unit.actions > 1 else 'one action'} left."
-    return Menu(prompt, options, partial(_why_not, refusals))
+    return Menu(prompt, options, partial(_why_not, unit, refusals))
 
 
-def _why_not(refusals: dict[str, Refusal], word: str) -> Option:
+def _why_not(unit: Unit, refusals: dict[str, Refusal], word: str) -> Option:
+    if unit.aboard and word in _ON_FOOT:
+        raise ForbiddenError("passengers must dismount first", riding.RULE)
+    if word == "end":
+        raise ForbiddenError("a Routed unit must withdraw", "SG p.21")
     if refusal := refusals.get(word):
         raise ForbiddenError(refusal.reason, refusal.rule)
     raise not_offered(word)

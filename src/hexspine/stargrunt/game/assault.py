@@ -221,6 +221,8 @@ def _weathers_fire(table: SgTable, unit: Unit, target: Unit) -> bool:
     if target.suppression and not morale.reaction_test(table, target, target.suppression, "final fire"):
         return True
     casualties = shooting.resolve(table, shooting.Attack(target, arm, unit, cover), suppresses=False)
+    if casualties and not unit.fate:
+        table.say(f"{table.named(unit)} tests whether to go on, at a threat of its casualties (SG p.43).")
     return not unit.fate and (not casualties or morale.reaction_test(table, unit, casualties, "assault"))
 
 

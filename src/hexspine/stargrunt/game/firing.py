@@ -120,7 +120,7 @@ def _fire(table: SgTable, attack: Attack) -> None:
 
 def _shell_at(table: SgTable, unit: Unit, arm: Arm, at: Point) -> Shell | Refusal:
     if not table.ground.terrain.holds(at) or at.z:
-        return Refusal("that point is off the table", "house page")
+        return Refusal(f"that point is {'above' if at.z > 0 else 'off'} the table", "house page")
     if not (cover := table.ground.cover(unit.at, at)):
         return _UNSEEN
     shifts = COVER_SHIFTS[cover] + bursts.is_dug_in(table, unit, at) if table.book.options.burst_cover else 0

@@ -115,12 +115,15 @@ def hit_those_aboard(
 
 
 def _bail_out(table: SgTable, vehicle: Unit, cause: str) -> None:
+    is_abandoned = False
     for unit in (vehicle, *table.passengers(vehicle)):
         table.say(f"{table.named(unit)} tests whether to bail out (SG p.39).")
         if morale.confidence_test(table, unit, BAIL_OUT_THREAT):
             continue
         if unit is vehicle:
-            table.lose(vehicle, "abandoned", cause)
+            is_abandoned = True
         else:
             unit.aboard = ""
             table.say(f"{table.named(unit)} bails out.")
+    if is_abandoned:
+        table.lose(vehicle, "abandoned", cause)

@@ -2,6 +2,7 @@
 
 from hexspine.core.dice import Dice, Roll
 from hexspine.core.errors import Refusal
+from hexspine.core.words import counted
 from hexspine.stargrunt.game.pieces import BROKEN, LEVELS, MOST_SUPPRESSION, ROUTED, Unit
 from hexspine.stargrunt.game.table import SgTable
 from hexspine.stargrunt.squad import MOTIVATIONS, Nerve, test_confidence
@@ -14,6 +15,8 @@ def suppress(table: SgTable, unit: Unit) -> None:
     """One more marker. The confidence test for a first suppression is part of the attack's, as in `nerve_of`."""
     if not unit.fate:
         unit.suppression, unit.was_suppressed = min(MOST_SUPPRESSION, unit.suppression + 1), True
+        if table.cup.listening:
+            table.say(f"{table.named(unit)} has {counted(unit.suppression, 'suppression marker')}.")
 
 
 def nerve_of(table: SgTable, unit: Unit, shelled: bool = False) -> Nerve:
@@ -72,7 +75,7 @@ def chance(die: int, needed: int) -> float:
 
 def reaction_test(table: SgTable, unit: Unit, threat: int, action: str) -> bool:
     """Whether it passes. If not, the action goes in `unit.tried` (SG p.21)."""
-    passes = table.roll(beats, "Reaction test", unit.die, unit.leadership + threat, "SG p.21")
+    passes = table.roll(beats, f"Reaction test at threat {threat}", unit.die, unit.leadership + threat, "SG p.21")
     if not passes:
         unit.tried.append(action)
     return passes

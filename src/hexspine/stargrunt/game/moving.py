@@ -1,12 +1,13 @@
 """Normal and combat moves, and what confidence allows of them (SG pp.21-24)."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from math import inf
 
 from hexspine.core.dice import Dice, Roll
 from hexspine.core.errors import ForbiddenError, Refusal
-from hexspine.core.menu import Menu, Option, do, more, not_offered
+from hexspine.core.menu import Menu, Option, do, more
 from hexspine.core.table import Step
 from hexspine.stargrunt.game import apfc_fire, morale
 from hexspine.stargrunt.game.firing_reaction import Reacting, watchers
@@ -123,11 +124,15 @@ def tests_to_move(table: SgTable, unit: Unit, enemy: Unit | None, end: Point) ->
 
 def _move_option(table: SgTable, unit: Unit, enemy: Unit | None, is_combat: bool, label: str, end: Point) -> Option:
     check_room(table, unit, end)
-    if tests := tests_to_move(table, unit, enemy, end):
-        label += (
-            f", if it passes a reaction test ({morale.chance(unit.die, unit.leadership + RELUCTANCE) ** tests:.0%})"
-        )
-    return do(label, _move, unit, end, is_combat, tests)
+    tests = tests_to_move(table, unit, enemy, end)
+    return do(label + if_it_dares(unit, tests), _move, unit, end, is_combat, tests)
+
+
+def if_it_dares(unit: Unit, tests: int) -> str:
+    if not tests:
+        return ""
+    chance = morale.chance(unit.die, unit.leadership + RELUCTANCE) ** tests
+    return f", if it passes {'two reaction tests' if tests > 1 else 'a reaction test'} ({chance:.0%})"
 
 
 def dares(table: SgTable, unit: Unit, tests: int) -> bool:
@@ -170,9 +175,18 @@ def _travel(table: SgTable, unit: Unit, end: Point, is_combat: bool) -> None:
     if is_combat:
         inches = table.roll(combat_move, base_move(unit))
         if not table.ground.terrain.can_reach(unit.at, end, allowance(unit, inches), GOINGS[unit.mobility]):
-            end = farthest(table, unit, end, inches)
+            end = _short_of(table, unit, end, inches)
             table.say(f"It gets as far as {end.word}.")
     go(table, unit, end)
+
+
+def _short_of(table: SgTable, unit: Unit, goal: Point, inches: int) -> Point:
+    """The farthest point on the way that leaves other units their room."""
+    for halves in range(2 * inches, 0, -1):
+        with suppress(ForbiddenError):
+            check_room(table, unit, end := farthest(table, unit, goal, halves / 2))
+            return end
+    return unit.at
 
 
 def combat_move(dice: Dice, die: int) -> int:
@@ -202,6 +216,7 @@ def _withdraw(table: SgTable, unit: Unit) -> None:
     elif end == unit.at and enemy and end.distance(enemy.at) <= SURRENDER_RANGE:
         table.lose(unit, "surrendered", "rout")
     else:
+        table.say(f"It gets as far as {end.word}.")
         go(table, unit, end)
 
 
@@ -214,7 +229,7 @@ def _which_way(table: SgTable, unit: Unit) -> Menu:
 
 def _any_bearing(unit: Unit, word: str) -> Option:
     if not (word.isascii() and word.isdigit() and len(word) <= 3 and int(word) < 360):
-        raise not_offered(word)
+        raise ForbiddenError("a facing is 0 to 359 degrees, clockwise from the top of the table", RULE)
     return do(f"Face {word}°", _turn, unit, float(word))
 
 

@@ -1,9 +1,10 @@
 """Boarding a vehicle and leaving it: each is a move action of the squad's (SG p.24)."""
 
 from functools import partial
+from math import inf
 
-from hexspine.core.errors import Refusal
-from hexspine.core.menu import Menu, Option, do, more
+from hexspine.core.errors import ForbiddenError, Refusal
+from hexspine.core.menu import Menu, Option, do, more, not_offered
 from hexspine.stargrunt.game import moving
 from hexspine.stargrunt.game.ground import GOINGS
 from hexspine.stargrunt.game.pieces import ROUTED, Unit
@@ -13,6 +14,7 @@ from hexspine.tabletop.points import Point
 
 RULE = "SG p.24"
 REACH = 6
+_TOO_FAR = Refusal(f'no vehicle with room for it is within {REACH}"', RULE)
 
 
 def has_room(table: SgTable, vehicle: Unit, squad: Unit) -> bool:
@@ -33,21 +35,37 @@ def offers(table: SgTable, unit: Unit) -> Offers:
         yield "dismount", refusal or more(f'Dismount, to within {REACH}"', _where, unit)
         return
     near = [each for each in table.of[unit.side] if each.is_vehicle and each.at.distance(unit.at) <= REACH]
-    near = [each for each in near if has_room(table, each, unit)]
+    ways = {each.id: _way_aboard(table, unit, each) for each in near}
     if unit.confidence == ROUTED:
         refusal = Refusal("a Routed unit can only withdraw", "SG p.21")
-    elif not near:
-        refusal = Refusal(f'no vehicle with room for it is within {REACH}"', RULE)
-    yield "board", refusal or more("Board a vehicle", _which, unit, near)
+    elif not refusal and len(reasons := [way for way in ways.values() if isinstance(way, Refusal)]) == len(ways):
+        refusal = reasons[0] if reasons else _TOO_FAR
+    yield "board", refusal or more("Board a vehicle", _which, ways)
 
 
-def _which(table: SgTable, unit: Unit, near: list[Unit]) -> Menu:
-    return Menu("Which vehicle?", {each.id: do(f"Board {each.name}", _board, unit, each) for each in near})
+def _way_aboard(table: SgTable, unit: Unit, vehicle: Unit) -> Option | Refusal:
+    """Boarding is a move, so confidence and impassable ground have their say."""
+    if not has_room(table, vehicle, unit):
+        return Refusal(f"{vehicle.name} has no room for it", RULE)
+    if table.ground.terrain.cost(unit.at, vehicle.at, GOINGS[unit.mobility]) == inf:
+        return Refusal(f"it cannot cross the ground between it and {vehicle.name}", moving.RULE)
+    try:
+        tests = moving.tests_to_move(table, unit, moving.nearest_enemy(table, unit), vehicle.at)
+    except ForbiddenError as forbidden:
+        return forbidden.refusal
+    return do(f"Board {vehicle.name}{moving.if_it_dares(unit, tests)}", _board, unit, vehicle, tests)
 
 
-def _board(table: SgTable, unit: Unit, vehicle: Unit) -> None:
-    table.say(f"{table.named(unit)} boards {vehicle.name}.", "order")
-    if moving.dares(table, unit, unit.in_position):
+def _which(table: SgTable, ways: dict[str, Option | Refusal]) -> Menu:
+    def why_not(word: str) -> Option:
+        raise ForbiddenError(*way) if isinstance(way := ways.get(word), Refusal) else not_offered(word)
+
+    return Menu("Which vehicle?", {word: way for word, way in ways.items() if not isinstance(way, Refusal)}, why_not)
+
+
+def _board(table: SgTable, unit: Unit, vehicle: Unit, tests: int) -> None:
+    table.say(f"{table.named(unit)} {'tries to board' if tests else 'boards'} {vehicle.name}.", "order")
+    if moving.dares(table, unit, tests):
         moving.go(table, unit, vehicle.at)
         if not unit.fate and unit.at == vehicle.at:
             unit.aboard = vehicle.id
@@ -63,11 +81,11 @@ def _where(table: SgTable, unit: Unit) -> Menu:
 def _option(table: SgTable, unit: Unit, enemy: Unit | None, label: str, end: Point) -> Option:
     moving.check_room(table, unit, end)
     tests = moving.tests_to_move(table, unit, enemy, end)
-    return do(label + ", if it passes a reaction test" * tests, _dismount, unit, end, tests)
+    return do(label + moving.if_it_dares(unit, tests), _dismount, unit, end, tests)
 
 
 def _dismount(table: SgTable, unit: Unit, end: Point, tests: int) -> None:
-    table.say(f"{table.named(unit)} dismounts to {end.word}.", "order")
+    table.say(f"{table.named(unit)} {'tries to dismount' if tests else 'dismounts'} to {end.word}.", "order")
     if moving.dares(table, unit, tests):
         unit.aboard = ""
         moving.go(table, unit, end)

@@ -96,6 +96,8 @@ class SgTable(Table):
             passenger.aboard = ""
             if fate == "fled":
                 self.lose(passenger, fate, cause)
+            else:
+                self.say(f"Whoever is left of {self.named(passenger)} gets out, at {unit.at.word}.")
 
     def scene(self, side: int | None) -> Scene:
         from hexspine.stargrunt.game.drawing import scene_of
