@@ -132,6 +132,7 @@ _FAULTS = {
     "multiple_of": "must be a multiple of {multiple_of:g}, not {input}",
     "too_long": "has more than the limit of {max_length} entries",
     "too_short": "needs at least {min_length}",
+    "string_too_short": "cannot be empty",
     "string_too_long": "is longer than the limit of {max_length} characters",
     "extra_forbidden": "is not a known key",
     **dict.fromkeys(("int_parsing", "int_type", "int_from_float"), "must be a whole number, not {input}"),
