@@ -56,7 +56,7 @@ def rule_set(game_name: str, name: str = "") -> RuleSet[Any]:
     if name.lower().endswith(".toml") or path.stem not in rule_set_names(game_name):
         raise MalformedError(
             f"rules: {quoted(name)} is not known. Choose from: {', '.join(rule_set_names(game_name))}. "
-            "A file of house rules is given with --rules, or taken in with 'hexspine import'."
+            "A file of house rules ends in .toml, and is given with --rules or taken in with 'hexspine import'."
         )
     return rules_in_file(path, game_name)
 
@@ -64,7 +64,7 @@ def rule_set(game_name: str, name: str = "") -> RuleSet[Any]:
 def rules_in_file(path: Path, game_name: str) -> RuleSet[Any]:
     overlay, rules = overlaid(files.read_text(path, MAX_OVERLAY_BYTES), str(path), path.stem)
     if overlay.game != game_name:
-        raise MalformedError(f"{path}: game: these rules are for {overlay.game}, and the question is of {game_name}")
+        raise MalformedError(f"{path}: game: these rules are for {overlay.game}, not {game_name}")
     return rules
 
 

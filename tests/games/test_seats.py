@@ -9,6 +9,7 @@ import pytest
 from fastapi import FastAPI
 from fastapi.testclient import TestClient
 
+from hexspine.core.cup import Line
 from hexspine.play import players, saved, store
 from hexspine.play.hosting import Hosted, seating_for
 from hexspine.play.saved import Saved, Setup
@@ -199,15 +200,21 @@ def test_the_computer_plays_from_what_it_sees_and_its_reasons_stay_secret_until_
     (ann,) = sit(("human", "explainer"), seed=1)
     view = ann.give("begin", "well", "done")
     while not view["result"]:
-        assert "A hunch." not in texts(view)
+        assert "Why: A hunch." not in texts(view)
         place = ("barn", "well", "mill")[view["request"] % 3]
         view = ann.give(f"seek {place}") if view["menu"] else ann(since=view["version"])
-    assert "A hunch." in texts(view)
+    assert "Why: A hunch." in texts(view)
     whole = Saved.read(ann("export"), "")
     assert whole == store.fetch(1).saved and ann.secret not in ann.post("export").text
     past = ann("past", order=2)
     assert (past["orders"], past["lines"][0]["text"]) == (len(whole.orders), "Hides in the well.")
     assert [counter["place"] for counter in past["scene"]["counters"]] == ["well", "barn"]
+
+
+@pytest.mark.parametrize("kind", ["heading", "order"])
+def test_a_reason_comes_before_the_phase_or_order_that_follows(kind):
+    lines = players.with_reason([Line("Fires.", "order"), Line("A miss", "roll"), Line("Next", kind)], "33%", None)
+    assert [line.text for line in lines] == ["Fires.", "A miss", "Why: 33%", "Next"]
 
 
 def test_an_onlooker_sees_neither_sides_secrets(sit, monkeypatch):

@@ -192,7 +192,7 @@ def test_a_killed_run_keeps_its_games_and_its_workers_end(cli, home):
     ("flags", "says"),
     [
         ("--against standard", "is the rule set being played"),
-        ("--against nonsense", "'nonsense' is not known"),
+        ("--against nonsense", "--against: 'nonsense' is not known"),
         ("--plot wins.pdf", ".png or .svg"),
     ],
 )

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from hexspine.cli.playing import Switch, setup_of
+from hexspine.cli.rules import is_file_name
 from hexspine.cli.terminal import console, plain
 from hexspine.core.errors import MalformedError
 
@@ -139,10 +140,16 @@ def _plan(
     batch = Batch(setup, names, seed, save and save.absolute())
     if against is None:
         return scenario, Run((batch,), games, files_for(scenario))
-    other = setup_of(given, against)
+    try:
+        other = setup_of(given, against)
+    except MalformedError as error:
+        raise MalformedError(f"--against: {str(error).removeprefix('rules: ')}") from None
     if other == setup:
         raise MalformedError(f"--against: {setup.rules} is the rule set being played. Give another here or as --rules.")
     other.build(given)
+    if rules is None and is_file_name(against):
+        swapped = f"--rules {against} --against {setup.rules}"
+        _tell(f"This asks what {setup.rules} does to the balance. To ask it of your house rule, give {swapped}.")
     baseline = batch._replace(setup=other, folder=batch.folder and batch.folder / "against")
     return scenario, Run((batch, baseline), games, files_for(scenario))
 

@@ -36,7 +36,7 @@ def verdict(results: Results, sides: tuple[str, str], rules: str, against: str) 
     if max(-low, high) <= SMALL:
         return Verdict("no", f"No, {rules} moves the balance by less than {100 * SMALL:g} points. {shift}")
     if results.games < FEWEST_GAMES or not gain.sign:
-        more = f"Try {_games_needed(results):,}."
+        more = f"Try {_games_needed(results):,} games."
         return Verdict("too few games", f"Too few games to tell whether {rules} changes the balance. {shift} {more}")
     helps = f"{rules} helps {sides[side]}"
     if results.lean.sign == gain.sign:

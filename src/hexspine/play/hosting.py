@@ -14,7 +14,7 @@ from hexspine.core.table import Scenario, Table
 from hexspine.core.words import counted
 from hexspine.play import store
 from hexspine.play.match import Match
-from hexspine.play.players import HUMAN, PLAYERS, choice_of, player_named
+from hexspine.play.players import HUMAN, PLAYERS, choice_of, player_named, with_reason
 from hexspine.play.replay import Replay
 from hexspine.play.saved import MAX_ORDERS, Entry, Saved
 from hexspine.play.store import Seat, Seating, State
@@ -127,9 +127,10 @@ class Hosted:
                 choice = choice_of(player_named(name, self._random(f"player {len(match.played)}")), table)
                 match.give(choice.order, (), self._dice(match))
                 if choice.why:
-                    is_told = any(line.only is None for line in match.record[len(self.match.record) :])
+                    start = len(self.match.record)
+                    is_told = any(line.only is None for line in match.record[start:])
                     is_safe = is_told and not hides_anything(table, side) and not hides_anything(match.table, side)
-                    match.record.append(Line(choice.why, "note", None if is_safe else side))
+                    match.record[start:] = with_reason(match.record[start:], choice.why, None if is_safe else side)
         return True
 
     def _random(self, purpose: str) -> Random:

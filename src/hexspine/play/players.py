@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from random import Random
 from typing import NamedTuple, Protocol
 
+from hexspine.core.cup import Line
 from hexspine.core.errors import MalformedError
 from hexspine.core.menu import Option, Order
 from hexspine.core.table import Scenario, Table
@@ -87,3 +88,11 @@ def choice_of(player: Player, table: Table) -> Choice:
     option, choices = table.follow(choice.order)
     assert isinstance(option, Option), f"{choice.order} is not a whole order"
     return choice._replace(option=option, choices=choices)
+
+
+def with_reason(lines: Sequence[Line], why: str, only: int | None) -> list[Line]:
+    """The record of a computer's order, with the reason ahead of any phase or order that follows from it."""
+    orders = [at for at, line in enumerate(lines) if line.kind == "order"]
+    headings = [at for at, line in enumerate(lines) if line.kind == "heading"]
+    end = min([*orders[1:], *headings, len(lines)])
+    return [*lines[:end], Line(f"Why: {why}", "note", only), *lines[end:]]

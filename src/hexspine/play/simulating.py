@@ -13,12 +13,12 @@ from time import perf_counter
 from typing import NamedTuple
 
 from hexspine import files
-from hexspine.core.cup import Cup, Line, TellingCup
+from hexspine.core.cup import Cup, TellingCup
 from hexspine.core.errors import MalformedError
 from hexspine.core.menu import Option
 from hexspine.core.table import Loss, Scenario
 from hexspine.play.match import Played
-from hexspine.play.players import choice_of, player_named
+from hexspine.play.players import choice_of, player_named, with_reason
 from hexspine.play.saved import MAX_ORDERS, Entry, Saved, Setup
 
 Files = tuple[tuple[str, bytes], ...]
@@ -90,7 +90,7 @@ def _told(scenario: Scenario, setup: Setup, history: Sequence[tuple[Played, str]
         option, cup = table.follow(played.order)[0], TellingCup(played.dice)
         assert isinstance(option, Option)
         table.carry_out(option, cup)
-        orders.append(Entry.of(played, [*cup.lines, Line(why, "note", played.side)] if why else cup.lines))
+        orders.append(Entry.of(played, with_reason(cup.lines, why, played.side) if why else cup.lines))
     return Saved(setup=setup, orders=tuple(orders), position=table.dump())
 
 

@@ -85,6 +85,10 @@ class TabletopScenario(Scenario):
             tokens.append(Token("objective", text, title, each.at.word, each.at[:2], holder, each.radius))
         return tokens
 
+    def tie_in_words(self) -> str:
+        """To end a sentence about the points."""
+        return ", and a tie is a draw" if self.ties is None else f", and {self.sides[self.ties]} wins a tie"
+
     def objectives_in_words(self) -> str:
         worth = listed([f'{each.points} for {each.name} (within {each.radius:g}")' for each in self.objectives])
         return f"Control at the end is worth {worth}. A side takes control by alone having an able unit there."

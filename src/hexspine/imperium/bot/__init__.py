@@ -27,4 +27,4 @@ def choose(table: ImperiumTable) -> tuple[Order, str]:
         return ("stay",), "it holds the ground that it has won"
     if isinstance(step, BottleTest):
         return ("test",), "there is still a chance"
-    return ("begin",), "ready"
+    return ("begin",), ""

@@ -10,7 +10,7 @@ from hexspine.core.menu import Menu, Option, do, more
 from hexspine.core.offers import Offers, barred, piece_menu
 from hexspine.core.table import Decision, Table
 from hexspine.imperium.game import crews, legs, overwatch
-from hexspine.imperium.game.crews_posts import weapon_of
+from hexspine.imperium.game.crews_posts import AT_HAND, weapon_of
 from hexspine.imperium.game.field import going
 from hexspine.imperium.game.legs import RULE
 from hexspine.imperium.game.pieces import Model
@@ -65,7 +65,7 @@ def _offers(table: ImperiumTable, model: Model) -> Offers:
         if inches := left(table, model, "walk"):
             yield "walk", more(f'Walk up to {inches:g}"', _where_to, model, "walk")
         if "faced" not in marks:
-            yield "face", more("Face a way of your own, and not the nearest enemy", _which_way, model)
+            yield "face", more("Choose its facing, or it turns to the nearest enemy", _which_way, model)
         if not inches:
             yield barred("walk", _SPENT)
         if (inches := left(table, model, "run")) and may_run(table, model):
@@ -84,8 +84,10 @@ def _offers(table: ImperiumTable, model: Model) -> Offers:
 
 
 def _where_to(table: ImperiumTable, model: Model, verb: str) -> Menu:
+    heavy = weapon_of(table, model)
+    warning = f' More than {AT_HAND:g}" from the {heavy.name}, he leaves its crew.' if heavy else ""
     return move_menu(
-        f"Where does {model.title} {verb} to?",
+        f"Where does {model.title} {verb} to?{warning}",
         table.field.floors[model.at.z],
         model.at,
         left(table, model, verb),

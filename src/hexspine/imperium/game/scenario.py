@@ -152,7 +152,9 @@ class ImperiumScenario(TabletopScenario):
             tests = f"tests its bottle once {platoon.bottles_at}% of its models are Down or out of action"
             parts.append(f"{name} {'never bottles out' if platoon.never_bottles else tests}.")
         parts.append("A side that bottles out loses at once; otherwise the side with more points wins.")
-        parts += [self.objectives_in_words()] * bool(self.objectives)
+        if self.objectives:
+            judged = "That is judged as each side's turn ends, and an able unit is a model that is not Down or broken."
+            parts += [self.objectives_in_words(), judged]
         if self.weapon_points:
             parts.append(f"Each heavy weapon is then worth {self.weapon_points} to its owner, if he has a model at it.")
         parts.append("Equal points are a draw." if self.ties is None else f"{self.sides[self.ties]} wins a tie.")

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from hexspine.core.menu import Menu, do
 from hexspine.core.offers import piece_menu
 from hexspine.core.table import Decision, Step, Table
+from hexspine.core.words import counted
 from hexspine.imperium.game import crews, falling, fighting, injuries, legs, moving, nerve, shooting
 from hexspine.imperium.game.charging import Charges
 from hexspine.imperium.game.pieces import Model, gap
@@ -132,7 +133,8 @@ class EndOfTurn(Step):
                 return
             ours, theirs = score(table, 0), score(table, 1)
             winner = scenario.ties if ours == theirs else int(theirs > ours)
-            table.finish(winner, f"the last turn is over, at {max(ours, theirs)} points to {min(ours, theirs)}")
+            points = f"{counted(max(ours, theirs), 'point')} to {min(ours, theirs)}"
+            table.finish(winner, f"the last turn is over, at {points}{scenario.tie_in_words() * (ours == theirs)}")
             return
         table.turn += table.side != scenario.first
         table.side = 1 - table.side

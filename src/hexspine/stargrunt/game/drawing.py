@@ -7,6 +7,7 @@ from hexspine.core.scene import Counter, Scene, Token
 from hexspine.core.words import counted
 from hexspine.stargrunt.game import victory
 from hexspine.stargrunt.game.activation import Acting
+from hexspine.stargrunt.game.moving import why_not_move
 from hexspine.stargrunt.game.pieces import BROKEN, LEVELS, SHAKEN, Unit
 from hexspine.stargrunt.game.sequence import Activating, Starting
 from hexspine.stargrunt.game.table import SgTable
@@ -93,6 +94,10 @@ def _advice(table: SgTable) -> str:
         return ""
     unit = table.units[step.unit]
     if unit.aboard:
+        if table.units[unit.aboard].suppression:
+            return "Passengers share their vehicle's fate, and cannot leave it while it is suppressed."
+        if refusal := why_not_move(unit):
+            return f"Passengers share their vehicle's fate. This squad must stay aboard, as {refusal.reason}."
         return "Passengers move with their vehicle, and share its fate. To dismount is one action."
     if unit.is_vehicle:
         return (

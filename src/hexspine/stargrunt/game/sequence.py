@@ -47,7 +47,7 @@ class Starting(Decision):
 
 
 def _start(table: SgTable, side: int) -> None:
-    table.say(f"{table.scenario.sides[side]} starts.", "order")
+    table.say(f"The {table.scenario.sides[side]} side starts.", "order")
     table.then(Go(side))
 
 

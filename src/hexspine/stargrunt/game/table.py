@@ -79,7 +79,7 @@ class SgTable(Table):
     def hurt(self, unit: Unit, man: Man, state: State, cause: str) -> None:
         """Make a man a casualty. A squad goes with its last fit man. The leader's loss is `morale.leader_lost`'s."""
         if man.state == "fit":
-            self.losses.append(Loss(unit.side, f"man of {unit.name}", cause))
+            self.losses.append(Loss(unit.side, f"men of {unit.name}", cause))
         man.state = state
         if not unit.is_vehicle and not unit.fit:
             self.lose(unit, "wiped out", cause)

@@ -11,9 +11,7 @@ def in_words(scenario: TabletopScenario) -> str:
         words += f"{scenario.objectives_in_words()} That is judged at the end of each turn, and an able unit is a "
         words += "squad on foot that is not Broken or Routed. "
     words += "Each enemy unit that is out of the game or Routed is worth 1. The side with more points wins"
-    return (
-        f"{words}, and {'a tie is a draw' if scenario.ties is None else scenario.sides[scenario.ties] + ' wins a tie'}."
-    )
+    return f"{words}{scenario.tie_in_words()}."
 
 
 def can_hold(unit: Unit) -> bool:
@@ -44,4 +42,5 @@ def end_turn(table: SgTable) -> None:
     scenario.take_control(table, table.control, able)
     if table.turn >= scenario.turns:
         first, second = points(table, 0), points(table, 1)
-        table.finish(scenario.ties if first == second else int(second > first), f"the points are {standing(table)}")
+        why = f"the points are {standing(table)}{scenario.tie_in_words() * (first == second)}"
+        table.finish(scenario.ties if first == second else int(second > first), why)
