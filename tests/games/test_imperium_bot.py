@@ -70,7 +70,7 @@ def test_it_captures_an_abandoned_weapon():
 
 def test_it_overloads_a_weapon_only_when_it_is_about_to_be_taken():
     reds, blues = {"10,2": "lascannon", "10,3": "lieutenant"}, {"16,2": "sergeant", "16,4": "corporal"}
-    assert choose(Game(reds, blues | {"16,6": "trooper"}, phase="shooting").table)[0] == ("a.01", "overload")
+    assert choose(Game(reds, blues | {"16,6": "trooper"}, phase="shooting").table)[0] == ("a.01", "overload", "destroy")
     assert choose(Game(reds, FAR, phase="shooting").table)[0] == ("done",)
 
 

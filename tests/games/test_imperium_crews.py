@@ -173,7 +173,7 @@ def test_a_crew_cannot_fire_during_a_climb():
 @pytest.mark.parametrize("rank", ["sergeant", "lieutenant"])
 def test_a_sergeant_or_lieutenant_overloads_a_weapon_that_has_no_crew(rank):
     game = start({"10,10": "lascannon", "10,9": rank}, step=Shooting)
-    game.give("a.01", "overload")
+    game.give("a.01", "overload", "destroy")
     assert game["a.w1"].post.weapon == "destroyed" and game["a.01"].state == "standing"
 
 
@@ -186,7 +186,7 @@ def test_nobody_else_overloads_and_not_with_a_full_crew():
 
 def test_with_the_setting_an_overload_hits_those_who_stay_near():
     game = start({"10,10": "lascannon", "10,9": "sergeant"}, step=Shooting, rules=rules_with(overload="blast"))
-    game.give("a.01", "overload")
+    game.give("a.01", "overload", "destroy")
     until(game, Moves, 0)
     game.give("done", dice=[1])
     assert game["a.01"].state == "pinned"

@@ -146,7 +146,8 @@ def _objectives(table: AslTable, side: int | None) -> Iterator[Token]:
         if any(piece.half_squads and piece.is_secret for piece in own):
             title += ". Control by your concealed unit counts at the end, and is not shown until then (A26.15)"
         for place in objective.hexes:
-            yield Token("objective", f"★{objective.points}", title, place, _point(table, place), holder)
+            text = f"★{objective.points}" if place == objective.hexes[0] else "★"
+            yield Token("objective", text, title, place, _point(table, place), holder)
     for place in terms.exits:
         title = f"{sides[terms.side or 0]} scores by leaving the map from here"
         yield Token("objective", "Exit", title, place, _point(table, place), terms.side)

@@ -37,7 +37,7 @@ def next_shot(table: ImperiumTable) -> tuple[Order, str]:
         if near and siting.is_offered(table, (model.id, "prepare")):
             return (model.id, "prepare"), f"the {near[0].name} can then fire next turn"
         if near and siting.is_lost(table, near[0]) and siting.is_offered(table, (model.id, "overload")):
-            return (model.id, "overload"), f"the {near[0].name} is about to be captured"
+            return (model.id, "overload", "destroy"), f"the {near[0].name} is about to be captured"
         shots = [
             (harm(table, model, weapon, (target,)), weapon, target)
             for weapon in shooting.weapons(table, model)

@@ -228,7 +228,12 @@ def _overloading(table: ImperiumTable, model: Model, heavy: HeavyWeapon) -> tupl
         return barred("overload", refusal)
     blast = f', and after your next movement phase hits all within {table.book.figures.crew.blast:g}"'
     label = f"Overload the {heavy.name}: it is destroyed{blast * (table.book.options.overload == 'blast')}"
-    return "overload", do(label, _overload, model, heavy)
+    return "overload", more(label, _is_he_sure, model, heavy)
+
+
+def _is_he_sure(_: ImperiumTable, model: Model, heavy: HeavyWeapon) -> Menu:
+    prompt = f"The {heavy.name} will be lost for good."
+    return Menu(prompt, {"destroy": do("Destroy it", _overload, model, heavy)})
 
 
 def _unable(heavy: HeavyWeapon) -> str:

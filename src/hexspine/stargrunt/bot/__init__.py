@@ -47,7 +47,7 @@ def _turn_for(table: SgTable, unit: Unit) -> Plan:
         is_early = not table.units[unit.aboard].activated
         return Plan(-1 if is_early else 0.3, order, "its passengers may need to dismount")
     if (shot := best_shot(table, unit)).worth > 0.15:
-        return Plan(shot.worth, order, f"it has a shot: {shot.why}")
+        return Plan(shot.worth, order, f"it threatens most; its best shot from where it stands is {shot.why}")
     if unit.suppression:
         return Plan(0, order, "it needs to shake off its suppression")
     if unit.is_command:
