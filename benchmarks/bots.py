@@ -17,7 +17,9 @@ from hexspine.play.scenarios import find_scenario, own_scenarios
 from hexspine.play.totals import Interval, Totals
 from hexspine.rule_sets import game
 
-GAMES = int(os.environ.get("HEXSPINE_GAMES", "100"))
+GAMES = int(os.environ.get("HEXSPINE_GAMES", "60"))
+SEED = 7919
+"""Keep it out of the tuning of bots and scenarios."""
 
 
 def _play(scenario: Scenario, players: tuple[str, str], times: list[float]) -> Totals:
@@ -29,7 +31,7 @@ def _play(scenario: Scenario, players: tuple[str, str], times: list[float]) -> T
             times.append(1000 * (perf_counter() - start))
         return choice
 
-    batch, totals = simulating.Batch(Setup.of(scenario), players, seed=1), Totals()
+    batch, totals = simulating.Batch(Setup.of(scenario), players, seed=SEED), Totals()
     with patch.object(simulating, "choice_of", timed):
         for number in range(1, GAMES + 1):
             totals.add(simulating.play_game(scenario, batch, number))
