@@ -14,6 +14,7 @@ from random import Random
 from tempfile import TemporaryDirectory
 
 import pytest
+from pydantic import TypeAdapter
 
 from hexspine.core.cup import Cup
 from hexspine.core.table import _STEPS
@@ -75,6 +76,12 @@ def test_every_step_that_format_1_may_hold_is_still_known_with_its_fields():
     now = steps()
     for name, stored in json.loads((FOLDER / "steps-1.json").read_text()).items():
         assert set(stored) <= set(now[name]), name
+
+
+def test_no_set_is_stored_in_an_order_that_differs_from_run_to_run():
+    tables = [find_scenario(name).table for name in SCENARIOS.values()]
+    for kind in (*tables, *(_STEPS[name] for name in steps())):
+        assert "uniqueItems" not in json.dumps(TypeAdapter(kind).json_schema(mode="serialization")), kind
 
 
 def write_positions():

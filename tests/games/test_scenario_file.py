@@ -20,7 +20,8 @@ def home(tmp_path, monkeypatch):
 
 
 def facts(scenario):
-    return scenario.briefing, scenario.begin().dump(), scenario.postings, scenario.models, scenario.field.ground
+    of_asl = (scenario.postings, scenario.models, scenario.field.ground) if scenario.game == "asl" else ()
+    return scenario.briefing, scenario.begin().dump(), scenario.begin().scene(None), *of_asl
 
 
 @pytest.mark.parametrize("name", [*own_scenarios(), str(SAMPLE)], ids=lambda name: Path(name).stem)

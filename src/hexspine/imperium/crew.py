@@ -3,7 +3,9 @@
 from collections import deque
 from collections.abc import Callable
 from math import ceil
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
+
+from pydantic import PlainSerializer
 
 from hexspine.core.errors import ForbiddenError
 from hexspine.imperium.book import PAGE, Figures
@@ -44,7 +46,7 @@ class Post(NamedTuple):
     corporal: str = "able"
     lieutenant: bool = False
     weapon: str = "working"
-    owed: frozenset[str] = frozenset()
+    owed: Annotated[frozenset[str], PlainSerializer(sorted, list[str])] = frozenset()
     """Why it must be prepared before it fires: `move`, `replacement`, `capture`."""
     loaded: bool = True
     climbed: int = 0

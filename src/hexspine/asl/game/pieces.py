@@ -9,7 +9,7 @@ from hexspine.asl.infantry.units import Status
 
 Kind = Literal["infantry", "weapon", "gun", "vehicle", "wreck", "dummy", "fortification", "unknown"]
 SECRET = frozenset({"concealed", "hidden"})
-Words = Annotated[set[str], PlainSerializer(sorted)]
+Words = Annotated[set[str], PlainSerializer(sorted, list[str])]
 """No rule may turn on their order."""
 
 

@@ -20,7 +20,7 @@ Mark = Literal[
 `held`: it was pinned as its turn began, and stands up at the end. `obstacle`: it charged over one.
 `left`: it was ordered out of a crew, and joins none unasked.
 """
-Marks = Annotated[set[Mark], PlainSerializer(sorted)]
+Marks = Annotated[set[Mark], PlainSerializer(sorted, list[str])]
 
 
 @dataclass(eq=False, slots=True)
