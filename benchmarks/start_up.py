@@ -1,7 +1,6 @@
 """A cold command, beside an empty program on the same libraries. Reading peak memory needs a Unix."""
 
 import compileall
-import os
 import shlex
 import subprocess
 import sys
@@ -12,6 +11,11 @@ import hexspine
 from benchmarks.measuring import Row, milliseconds
 
 SHOT = shlex.split('asl shot --gun "PaK 38" --at "T-34 M41" --range 8 --target-facing side --hexspines 1')
+_WEIGH = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 EMPTY = """
 import cyclopts, platformdirs, pydantic, rich.console
 
@@ -28,20 +32,18 @@ app(["shot", "--range", "8"])
 """
 
 
+def _run(*arguments: str) -> bytes:
+    return subprocess.check_output([sys.executable, *arguments])
+
+
 def peak_megabytes(*arguments: str) -> float:
-    process = subprocess.Popen([sys.executable, *arguments], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = status
-    if status:
-        raise RuntimeError(f"{arguments} failed")
-    return usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    """Through a small process between, since a child's peak starts at the size of its parent."""
+    return int(_run("-S", "-c", _WEIGH, sys.executable, *arguments)) / (1e6 if sys.platform == "darwin" else 1e3)
 
 
 def rows() -> Iterator[Row]:
     compileall.compile_dir(Path(hexspine.__file__).parent, quiet=1)  # as pip does, and has done for the libraries
-    ours, empty = milliseconds(
-        lambda: peak_megabytes("-m", "hexspine", *SHOT), lambda: peak_megabytes("-c", EMPTY), rounds=15
-    )
+    ours, empty = milliseconds(lambda: _run("-m", "hexspine", *SHOT), lambda: _run("-c", EMPTY), rounds=15)
     yield Row(
         "The README's shot as a cold command",
         f"{ours:.0f} ms against {empty:.0f} ms: {ours / empty:.2f} times",
