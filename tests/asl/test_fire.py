@@ -5,6 +5,7 @@ from fractions import Fraction
 import pytest
 
 from hexspine import MalformedError
+from hexspine.referee import put
 from tests.helpers import ask, odds, remarks, story, totals
 
 CARD = """
@@ -252,3 +253,11 @@ def test_firepower_that_is_given_is_not_halved_and_the_answer_says_so():
 def test_a25_221_everyone_checks_for_a_lost_commissar():
     answer = ask("asl.morale", units="9-0 10-2", nation="russian", check="NMC", dice=[5, 5, 1, 2])
     assert answer["next_roll"]["label"].startswith("Task check")
+
+
+def test_a_2_that_always_cowers_is_not_promised_as_a_morale_check():
+    def headline(**fields):
+        return " ".join(put({"question": "asl.fire", "firepower": 1, "drm": 2, "at": "4-4-7", **fields}).headline)
+
+    assert "NMC or worse" not in headline()
+    assert "NMC or worse on 2 or less" in headline(leader=0)

@@ -53,7 +53,8 @@ def what_to_roll(volley: Volley, location: Location) -> list[str]:
         parts.append(f"roll {one_die}once for all.")
         parts += [f"against {listed(whom)}, {_in_words(each)}." for each, whom in readings.items()]
     else:
-        parts.append(f"roll {one_die}on {reading_of(steady)}{_checks(first.column, first.drm) if first else ''}.")
+        checks = _checks(first.column, first.drm, volley.trigger.may_cower) if first else ""
+        parts.append(f"roll {one_die}on {reading_of(steady)}{checks}.")
     if steady.on_armor:
         kills = [roll for roll, damage in enumerate(steady.on_armor) if damage in ("burning", "destroyed")]
         parts += [f"an Original {min(kills[-1], 12)} or less destroys the vehicle."] if kills and kills[-1] > 1 else []
@@ -98,15 +99,16 @@ def _in_words(reading: _Reading) -> str:
     column, drm, cowered, on_personnel = reading
     if not column.firepower:
         return "less than 1 FP has no effect"
-    words = f"the {column.firepower:g} column at {drm:+}{_checks(column, drm) * on_personnel}"
+    words = f"the {column.firepower:g} column at {drm:+}{_checks(column, drm, bool(cowered)) * on_personnel}"
     return f"{words}; {_cowering(cowered)}" if cowered else words
 
 
-def _checks(column: Column, drm: int) -> str:
+def _checks(column: Column, drm: int, may_cower: bool) -> str:
+    """A 2 is always doubles, so fire that may cower never reads it on this column."""
     if not column.firepower:
         return ""
     most = max(row for row, result in enumerate(column.results) if RESULTS.index(result) >= 2) - drm
-    return ": any roll is a NMC or worse" if most >= 12 else f": NMC or worse on {most} or less" * (most >= 2)
+    return ": any roll is a NMC or worse" if most >= 12 else f": NMC or worse on {most} or less" * (most >= 2 + may_cower)
 
 
 def _cowering(column: Column) -> str:
