@@ -108,7 +108,9 @@ def _checks(column: Column, drm: int, may_cower: bool) -> str:
     if not column.firepower:
         return ""
     most = max(row for row, result in enumerate(column.results) if RESULTS.index(result) >= 2) - drm
-    return ": any roll is a NMC or worse" if most >= 12 else f": NMC or worse on {most} or less" * (most >= 2 + may_cower)
+    if most >= 12:
+        return ": any roll is a NMC or worse"
+    return f": NMC or worse on {most} or less" * (most >= 2 + may_cower)
 
 
 def _cowering(column: Column) -> str:
