@@ -15,7 +15,6 @@ from hexspine.play.players import Bot, Choice, Player, choice_of
 from hexspine.play.saved import Setup
 from hexspine.play.scenarios import find_scenario, own_scenarios
 from hexspine.play.totals import Interval, Totals
-from hexspine.rule_sets import game
 
 GAMES = int(os.environ.get("HEXSPINE_GAMES", "60"))
 SEED = 7919
@@ -75,6 +74,4 @@ def _rows(name: str, scenario: Scenario) -> Iterator[Row]:
 def rows() -> Iterator[Row]:
     named = os.environ.get("HEXSPINE_SCENARIOS")
     for name in named.split(",") if named else own_scenarios():
-        scenario = find_scenario(name)
-        if game(scenario.game).bot:
-            yield from _rows(name, scenario)
+        yield from _rows(name, find_scenario(name))

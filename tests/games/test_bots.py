@@ -7,11 +7,10 @@ import pytest
 from hexspine.core.cup import Cup, TellingCup
 from hexspine.play.players import Bot, RandomPlayer, choice_of
 from hexspine.play.scenarios import find_scenario, own_scenarios
-from hexspine.rule_sets import game
 from tests.games import twins
 from tests.games.suite import MOST_ORDERS
 
-SCENARIOS = {name: each for name in own_scenarios() if game((each := find_scenario(name)).game).bot}
+SCENARIOS = {name: find_scenario(name) for name in own_scenarios()}
 WITH_SECRETS = [name for name, each in SCENARIOS.items() if each.game == "asl" and each.has_concealment]
 BOT = Bot(Random(0))
 SIZES = {name: len(str(each.begin().dump())) for name, each in SCENARIOS.items()}

@@ -2,12 +2,11 @@
 
 from hexspine.asl.attack import WAYS_OF_MOVING, Attack
 from hexspine.asl.cover import Cover
+from hexspine.asl.map.lines import BLOCKING_HINDRANCE
 from hexspine.asl.targets import Target
 from hexspine.core.errors import ForbiddenError
 from hexspine.core.ruling import Remarks
 from hexspine.core.tally import Tally
-
-BLOCKING_HINDRANCE = 6
 
 _HANDICAPS = (
     ("CX", "the firer is CX", "A4.51"),

@@ -74,7 +74,7 @@ def play(
     """
     from hexspine.play import store
     from hexspine.play.hosting import Hosted, seating_for
-    from hexspine.play.players import HUMAN, best_player, read_players
+    from hexspine.play.players import HUMAN, read_players
 
     if scenario is None:
         if players or links or dice or strict or rules or seed is not None:
@@ -82,7 +82,7 @@ def play(
         games, last_port = _unfinished()
     else:
         saved, built = _start(scenario, rules, strict)
-        names = read_players(players or f"{HUMAN},{HUMAN if links else best_player(built)}", built, [HUMAN])
+        names = read_players(players or f"{HUMAN},{HUMAN if links else 'bot'}", built, [HUMAN])
         if dice == "typed" and HUMAN not in names:
             raise MalformedError("--dice: nobody is playing who could type them")
         games, last_port = [Hosted(saved, built, seating_for(names, links, dice or "rolled", seed), scenario)], 0

@@ -131,12 +131,12 @@ def simulate(
 def _plan(
     given: str, games: int, seed: int, players: str | None, rules: str | None, against: str | None, save: Path | None
 ) -> tuple["Scenario", "Run"]:
-    from hexspine.play.players import best_player, read_players
+    from hexspine.play.players import read_players
     from hexspine.play.simulating import Batch, Run, files_for
 
     setup = setup_of(given, rules)
     scenario = setup.build(given)
-    names = (best_player(scenario),) * 2 if players is None else read_players(players, scenario)
+    names = ("bot", "bot") if players is None else read_players(players, scenario)
     batch = Batch(setup, names, seed, save and save.absolute())
     if against is None:
         return scenario, Run((batch,), games, files_for(scenario))

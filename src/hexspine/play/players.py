@@ -66,13 +66,7 @@ def read_players(given: str, scenario: Scenario, others: Sequence[str] = ()) -> 
     for name in names:
         if name not in known:
             raise MalformedError(f"--players: {quoted(name)} is not one of: {', '.join(known)}")
-    if "bot" in names and not game(scenario.game).bot:
-        raise MalformedError(f"--players: {game(scenario.game).title} has no bot")
     return names[0], names[1]
-
-
-def best_player(scenario: Scenario) -> str:
-    return "bot" if game(scenario.game).bot else "random"
 
 
 def player_named(name: str, random: Random) -> Player:

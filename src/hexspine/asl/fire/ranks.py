@@ -3,7 +3,8 @@
 from hexspine.asl.fire.fields import VEHICLE_MGS, FireFields
 from hexspine.asl.fire.firers import HEAVY, MACHINE_GUNS, Firer, Firers, Source
 from hexspine.asl.infantry.listing import FIRE_MARKS
-from hexspine.asl.modifiers import BLOCKING_HINDRANCE, check_line_of_sight
+from hexspine.asl.map.lines import BLOCKING_HINDRANCE
+from hexspine.asl.modifiers import check_line_of_sight
 from hexspine.core.errors import ForbiddenError
 
 UNDIRECTED_RANGE = 16

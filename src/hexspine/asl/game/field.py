@@ -8,8 +8,9 @@ from hexspine.asl.game.pieces import Smoke
 from hexspine.asl.map.hexes import Hex
 from hexspine.asl.map.lines import Conditions, Spot
 from hexspine.asl.map.model import Map
+from hexspine.asl.map.position import covered_arc
 from hexspine.asl.map.sight import seen_from, through_smoke
-from hexspine.asl.map.smoke import THICKEST, touches
+from hexspine.asl.map.smoke import touches
 
 T = TypeVar("T")
 MOST_LINES, MOST_ARCS = 20_000, 1_000
@@ -56,13 +57,13 @@ class Field:
         amounts: dict[Hex, int] = {}
         for each in smoke:
             place = self.hexes[each.place]
-            amounts[place] = min(THICKEST, amounts.get(place, 0) + each.hindrance)
+            amounts[place] = amounts.get(place, 0) + each.hindrance
         return through_smoke(self.map, self.hexes[start], self.hexes[end], amounts, self.season)
 
     def _arc(self, place: str, hexspine: int) -> frozenset[str]:
         """The hexes of a Covered Arc."""
-        start, hexes = self.hexes[place], self.hexes.items()
-        return frozenset(name for name, end in hexes if start.covers(hexspine, end))
+        hexes = self.map.hexes
+        return frozenset(hexes[end].name for end in covered_arc(self.hexes[place], hexspine, hexes))
 
     def _ranges(self, place: str) -> Mapping[str, int]:
         start = self.hexes[place]

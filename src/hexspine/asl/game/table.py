@@ -11,6 +11,7 @@ from hexspine.asl.game.field import Field
 from hexspine.asl.game.pieces import SECRET, Burst, Combat, Kind, Move, Piece, Smoke, Sniper
 from hexspine.asl.infantry.listing import Listed
 from hexspine.asl.infantry.units import Counter, Unit, unit_of
+from hexspine.asl.map.lines import BLOCKING_HINDRANCE
 from hexspine.core.ruling import Remarks
 from hexspine.core.scene import Scene
 from hexspine.core.table import Decision, Table
@@ -18,7 +19,6 @@ from hexspine.core.table import Decision, Table
 if TYPE_CHECKING:
     from hexspine.asl.game.scenario import AslScenario
 
-BLOCKING_HINDRANCE = 6
 _ID = attrgetter("id")
 
 

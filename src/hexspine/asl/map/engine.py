@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 
 from hexspine.asl.map.hexes import Hex
-from hexspine.asl.map.lines import TOO_HINDERED, Block, CloseCall, Conditions, Hindrance, Line, Spot
+from hexspine.asl.map.lines import BLOCKING_HINDRANCE, Block, CloseCall, Conditions, Hindrance, Line, Spot
 from hexspine.asl.map.model import Map
 from hexspine.asl.map.obstacles import Findings, judge, worth_tracing
 from hexspine.asl.map.relief import MARGIN, Relief
@@ -65,9 +65,9 @@ class Engine:
             hindered = np.zeros((len(fan.ends), np.ptp(found.rank) + 1), bool)
             hindered[found.met.line[found.hinders], found.rank[found.hinders] - found.rank.min()] = True
             totals = hindered.sum(axis=1)
-            totals[found.met.line[found.blocked]] = TOO_HINDERED
+            totals[found.met.line[found.blocked]] = BLOCKING_HINDRANCE
             for end, total in zip(fan.ends.tolist(), totals.tolist(), strict=True):
-                if total < TOO_HINDERED:
+                if total < BLOCKING_HINDRANCE:
                     seen[relief.places[end]] = total
         return seen
 

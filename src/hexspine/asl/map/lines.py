@@ -5,7 +5,7 @@ from typing import NamedTuple
 from hexspine.asl.map.hexes import Hex
 from hexspine.asl.map.model import Point
 
-TOO_HINDERED = 6
+BLOCKING_HINDRANCE = 6
 """Hindrances that add up to this block the line (B.10)."""
 
 

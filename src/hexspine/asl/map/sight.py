@@ -6,7 +6,7 @@ from types import MappingProxyType
 from weakref import WeakKeyDictionary
 
 from hexspine.asl.map.hexes import Hex
-from hexspine.asl.map.lines import TOO_HINDERED, Block, CloseCall, Conditions, Hindrance, Line, Spot
+from hexspine.asl.map.lines import BLOCKING_HINDRANCE, Block, CloseCall, Conditions, Hindrance, Line, Spot
 from hexspine.asl.map.model import Map
 from hexspine.asl.map.smoke import counted_once, smoke_along
 
@@ -42,7 +42,7 @@ def line(board: Map, start: Spot, end: Spot, conditions: Conditions = SUMMER) ->
     total = 0
     for each in found.hindrances:
         total += each.amount
-        if total >= TOO_HINDERED:
+        if total >= BLOCKING_HINDRANCE:
             block = Block(each.hex, f"hindrances of +{found.hindrance}", "B.10", board.hexes[each.hex].center)
             return found._replace(block=block, close_call=None)
     return found
@@ -58,7 +58,7 @@ def seen_from(board: Map, start: Spot, conditions: Conditions = SUMMER) -> Mappi
             else (end, total)
             for end, total in seen.items()
         )
-        seen = {end: total for end, total in totals if total < TOO_HINDERED}
+        seen = {end: total for end, total in totals if total < BLOCKING_HINDRANCE}
     return MappingProxyType(seen)
 
 
